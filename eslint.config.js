@@ -1,0 +1,84 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import tseslint from "typescript-eslint";
+
+const pure = ["model", "screen", "skills"];
+const core = [...pure, "machines", "tools", "journal", "effects", "runtime"];
+
+/** What each folder of src may import; docs/architecture.md explains the layers. */
+const layers = {
+  model: { folders: [], packages: ["zod"] },
+  screen: { folders: ["model"], packages: ["fastest-levenshtein"] },
+  skills: { folders: ["model"], packages: ["zod", "yaml", "fastest-levenshtein"] },
+  machines: { folders: pure, packages: ["xstate"] },
+  tools: { folders: pure, packages: ["zod", "fastest-levenshtein"] },
+  journal: { folders: pure },
+  effects: { folders: [...pure, "journal"] },
+  runtime: { folders: core },
+  mcp: { folders: core },
+  cli: { folders: [...core, "mcp"] },
+};
+
+function importRules([layer, { folders, packages }]) {
+  const forbidden = Object.keys(layers).filter((other) => other !== layer && !folders.includes(other));
+  const patterns = forbidden.map((other) => ({
+    regex: `^(\\.\\./)+${other}/`,
+    message: `src/${layer} may not import src/${other}.`,
+  }));
+  if (packages) {
+    patterns.push({
+      regex: `^(?!\\.|(${packages.join("|")})$)`,
+      message: `src/${layer} is pure: of packages it may import only ${packages.join(", ")}.`,
+    });
+  }
+  return { files: [`src/${layer}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
+export default defineConfig(
+  { ignores: ["dist"] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ["test/**", "bench/**"], languageOptions: { globals: globals.browser } },
+  { files: ["test/**/*.ts"], extends: [tseslint.configs.recommended] },
+  {
+    files: ["src/**/*.ts"],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      // stdout belongs to the protocol or to a command's result.
+      "no-console": "error",
+      "@typescript-eslint/no-non-null-assertion": "error",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+      "@typescript-eslint/switch-exhaustiveness-check": [
+        "error",
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  Object.entries(layers).map(importRules),
+  {
+    files: ["machines", "tools", ...pure].map((layer) => `src/${layer}/**`),
+    rules: {
+      "no-restricted-globals": [
+        "error",
+        "Date",
+        "process",
+        "performance",
+        "setTimeout",
+        "setInterval",
+        "fetch",
+      ],
+      "no-restricted-properties": ["error", { object: "Math", property: "random" }],
+      "no-restricted-syntax": [
+        "error",
+        { selector: "Identifier[name='fromPromise']", message: "Promises settle out of journal order." },
+        {
+          selector:
+            "Property[key.name='states'] > ObjectExpression > Property > ObjectExpression > Property[key.name='after']",
+          message: "Waiting is an effect, so that it is journaled.",
+        },
+      ],
+    },
+  },
+);

@@ -1,0 +1,97 @@
+import type { PlainAction } from "../../model/action.js";
+import type { Screen, Size } from "../../model/screen.js";
+
+/**
+ * The port that every device stands behind. The gateway calls `observe` and `act` one at a time.
+ * `status` and `close` may come at any moment, and `capture` may overlap an `observe`.
+ *
+ * A method ends soon after its signal aborts. It throws `Refusal` when it touched nothing, and
+ * every message it throws says what to do next. A target starts its device on first use.
+ */
+export interface Target {
+  /** Set where other processes can reach the same device. The gateway locks it by this name. */
+  readonly device?: string;
+
+  /** Answers at once from what is already known, and starts nothing. */
+  status(): TargetStatus;
+
+  /** Looks for what would stop the target from working, without disturbing a device in use. */
+  checkHealth(signal: AbortSignal): Promise<HealthCheck[]>;
+
+  /**
+   * Reads the screen once it is at rest, or as it is after `settleMs`, with `busy` saying why.
+   * With 0 it reads at once. A screen that cannot be read throws; it never comes back empty.
+   */
+  observe(settleMs: number, signal: AbortSignal): Promise<Screen>;
+
+  /** Returns once the input is delivered. Waiting for its consequences is the next `observe`'s job. */
+  act(action: PlainAction, signal: AbortSignal): Promise<ActReport>;
+
+  /**
+   * Grabs what is on the screen now. The next action waits for the grab, so slow work belongs
+   * in the picture's `encode`.
+   */
+  capture(signal: AbortSignal): Promise<Picture>;
+
+  /** Lets go of held keys and touches, and ends every process that the target started. */
+  close(): Promise<void>;
+}
+
+export interface TargetStatus {
+  /** `idle`: not started yet. `lost`: it went away, and `detail` says how to get it back. */
+  state: "idle" | "connected" | "lost";
+  size: Size;
+  detail?: string;
+  actions: readonly PlainAction["kind"][];
+}
+
+export interface HealthCheck {
+  name: string;
+  level: "ok" | "warn" | "fail";
+  detail: string;
+}
+
+export interface ActReport {
+  /** Some of the typed text or the pressed key went into a password field. */
+  secure?: boolean;
+}
+
+export interface Picture {
+  /** The window that it shows, in points. It may have more pixels than that. */
+  size: Size;
+  encode(): Promise<{ bytes: Buffer; format: "png" | "jpeg" }>;
+}
+
+/** What the gateway lends to a target. */
+export interface TargetHost {
+  /** The run's private folder, for state that must outlive the process. */
+  folder: string;
+  /** Hides known secrets. All text that a target writes to disk goes through it. */
+  mask(text: string): string;
+  /** Throws `Refusal` if the user has blocked this app or host. Call it before opening one. */
+  checkApp(name: string): void;
+}
+
+export interface SimSpec {
+  type: "sim";
+  /** An APP.md, or a folder searched for them. Absent: the apps that ship with reprise. */
+  apps?: string;
+  /** A file that keeps the phone's state between processes, which then share one device. */
+  state?: string;
+}
+
+export interface WebSpec {
+  type: "web";
+  url?: string;
+  /** The debugging address of a browser that is already running, which is then a shared device. */
+  cdp?: string;
+  /** The browser's program. Absent: the first Chromium or Chrome found. */
+  browserPath?: string;
+  /** Absent: headless where there is no display. */
+  headless?: boolean;
+  size: Size;
+  /** Pixels per point. */
+  scale: number;
+}
+
+export type TargetSpec = SimSpec | WebSpec;

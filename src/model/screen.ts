@@ -1,0 +1,95 @@
+import { z } from "zod";
+
+/** All geometry is in whole points from the top left of the target's window. */
+export const pointSchema = z.object({ x: z.number(), y: z.number() });
+export const sizeSchema = z.object({ w: z.number(), h: z.number() });
+export const boxSchema = z.object({ ...pointSchema.shape, ...sizeSchema.shape });
+
+const passiveRoles = ["text", "heading", "image", "status"] as const;
+const controlRoles = [
+  "button",
+  "link",
+  "row",
+  "tab",
+  "icon",
+  "field",
+  "password",
+  "checkbox",
+  "radio",
+  "switch",
+  "select",
+  "option",
+  "slider",
+] as const;
+
+/** `status` is the device's own status bar, which no comparison of screens looks at. */
+export const roleSchema = z.enum([...passiveRoles, ...controlRoles]);
+
+/** `filled` stands in for the value of a password field. */
+export const stateSchema = z.enum([
+  "checked",
+  "unchecked",
+  "selected",
+  "expanded",
+  "collapsed",
+  "focused",
+  "disabled",
+  "filled",
+]);
+
+export const sideSchema = z.enum(["above", "below", "left", "right"]);
+
+export const elementSchema = z.object({
+  text: z.string(),
+  role: roleSchema,
+  box: boxSchema,
+  at: pointSchema.optional().describe("Where to touch it, when its centre would miss"),
+  value: z.string().optional().describe("What a field, select or slider holds; never a password"),
+  state: z.array(stateSchema).optional(),
+  parent: z.string().optional().describe("The label of the row, card or dialog that holds a control"),
+});
+
+export const screenSchema = z.object({
+  app: z.string().optional().describe("The app in front, or a site's host name; absent on the home screen"),
+  title: z.string().optional(),
+  url: z.string().optional(),
+  size: sizeSchema,
+  elements: z.array(elementSchema).describe("What a person could see and hit now, in reading order"),
+  covered: z
+    .array(elementSchema.extend({ by: z.string() }))
+    .optional()
+    .describe("What is in the window but under something else, which `by` names"),
+  dialog: z.string().optional().describe("The title of the dialog in front"),
+  more: z.array(sideSchema).optional().describe("Where scrolling would show more"),
+  busy: z.string().optional().describe("Why the screen had not settled when it was read"),
+});
+
+export type Point = z.infer<typeof pointSchema>;
+export type Size = z.infer<typeof sizeSchema>;
+export type Box = z.infer<typeof boxSchema>;
+export type Role = z.infer<typeof roleSchema>;
+export type State = z.infer<typeof stateSchema>;
+export type Side = z.infer<typeof sideSchema>;
+export type ScreenElement = z.infer<typeof elementSchema>;
+export type Screen = z.infer<typeof screenSchema>;
+
+/** An element's `value` keeps at most this many characters, from its end, where typing lands. */
+export const MAX_VALUE_LENGTH = 2000;
+
+const controls = new Set<Role>(controlRoles);
+
+export function isControl(element: Pick<ScreenElement, "role">): boolean {
+  return controls.has(element.role);
+}
+
+export function hasState(element: ScreenElement, state: State): boolean {
+  return element.state?.includes(state) ?? false;
+}
+
+export function touchPoint({ at, box }: ScreenElement): Point {
+  return at ?? { x: Math.floor(box.x + box.w / 2), y: Math.floor(box.y + box.h / 2) };
+}
+
+export function holdsPoint(box: Box, { x, y }: Point): boolean {
+  return x >= box.x && x < box.x + box.w && y >= box.y && y < box.y + box.h;
+}
