@@ -1,0 +1,2 @@
+export * from "./sim-app.js";
+export { parseSimApp } from "./simulator.js";
