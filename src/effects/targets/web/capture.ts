@@ -1,0 +1,80 @@
+import type { ScreenElement, Size } from "../../../model/screen.js";
+import type { Picture, WebSpec } from "../target.js";
+import { isStale } from "./frame.js";
+import { LINE_HEIGHT, type DialogLayout } from "./native-dialog.js";
+import type { Tabs } from "./tabs.js";
+import { GAVE_UP } from "./waiting.js";
+
+const QUALITY = 80;
+const MAX_TRIES = 5;
+
+export async function capture(tabs: Tabs, spec: WebSpec, signal: AbortSignal): Promise<Picture> {
+  for (let tries = 1; ; tries++) {
+    const tab = tabs.front;
+    const { dialog } = tabs;
+    if (dialog) {
+      const [layout, behind] = [dialog.layout(), tab.lastPicture];
+      return { size: dialog.size, encode: () => drawDialog(layout, dialog.size, spec.scale, behind) };
+    }
+    const { documents } = tab;
+    const grab = tab.session.send("Page.captureScreenshot", {
+      format: "jpeg",
+      quality: QUALITY,
+      optimizeForSpeed: true,
+    });
+    try {
+      const shot = await tabs.answer(grab, signal, () => tab.documents !== documents);
+      if (shot === GAVE_UP) continue;
+      const bytes = (tab.lastPicture = Buffer.from(shot.data, "base64"));
+      return { size: tab.size ?? spec.size, encode: () => Promise.resolve({ bytes, format: "jpeg" }) };
+    } catch (error) {
+      const isPassing = isStale(error) || /Unable to capture/.test(String(error));
+      if (!isPassing || tries >= MAX_TRIES) throw error;
+      await tabs.changes.pause({ signal, limitMs: 100, until: () => tab.documents !== documents });
+    }
+  }
+}
+
+/** A page under a native dialog draws nothing, so the dialog is painted over its last picture. */
+async function drawDialog(
+  { panel, lines, elements }: DialogLayout,
+  size: Size,
+  scale: number,
+  behind?: Buffer,
+) {
+  const { default: sharp } = await import("sharp");
+  const [width, height] = [Math.round(size.w * scale), Math.round(size.h * scale)];
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"
+      viewBox="0 0 ${size.w} ${size.h}" font-family="sans-serif" font-size="14">
+    <rect width="100%" height="100%" opacity="0.4"/>
+    <rect x="${panel.x}" y="${panel.y}" width="${panel.w}" height="${panel.h}" rx="8" fill="#fff"/>
+    ${elements.map((element) => drawElement(element, lines)).join("")}
+  </svg>`;
+  const page = behind
+    ? sharp(behind).resize(width, height, { fit: "fill" })
+    : sharp({ create: { width, height, channels: 3, background: "#fff" } });
+  const bytes = await page
+    .composite([{ input: Buffer.from(svg) }])
+    .jpeg({ quality: QUALITY })
+    .toBuffer();
+  return { bytes, format: "jpeg" as const };
+}
+
+function drawElement({ role, text, box, value = "", state }: ScreenElement, lines: string[]): string {
+  const label = (words: string, x: number, y: number, anchor = "start") =>
+    `<text x="${x}" y="${y}" text-anchor="${anchor}">${escapeXml(words)}</text>`;
+  if (role === "text")
+    return lines.map((line, index) => label(line, box.x, box.y + 15 + index * LINE_HEIGHT)).join("");
+  const fill = role === "button" ? "#e8eefc" : "#fff";
+  const frame = `<rect x="${box.x}" y="${box.y}" width="${box.w}" height="${box.h}" rx="4" fill="${fill}" stroke="#767676"/>`;
+  const baseline = box.y + box.h / 2 + 5;
+  if (role === "button") return frame + label(text, box.x + box.w / 2, baseline, "middle");
+  const entry = state?.includes("filled") ? "••••••" : [...value].slice(-Math.floor(box.w / 9)).join("");
+  return frame + label(entry, box.x + 8, baseline);
+}
+
+function escapeXml(text: string): string {
+  return text
+    .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ")
+    .replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,79 @@
+import type { Browser, BrowserType } from "playwright-core";
+import { messageOf, Refusal } from "../../../model/errors.js";
+import type { WebSpec } from "../target.js";
+import { findBrowser, missingBrowserAdvice } from "./find-browser.js";
+
+const START_LIMIT_MS = 30_000;
+const ATTACH_LIMIT_MS = 10_000;
+
+/** Playwright's own flags already turn off updates, sync and the rest of background networking. */
+const flags = ["--disable-background-networking", "--disable-quic", "--disable-smooth-scrolling"];
+
+export interface Connection {
+  browser: Browser;
+  /** Why a browser that we started runs without its sandbox. */
+  unsandboxed?: string;
+}
+
+export function isHeadless(spec: WebSpec): boolean {
+  const hasDisplay =
+    process.platform !== "linux" || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+  return spec.headless ?? !hasDisplay;
+}
+
+/** Starts the browser, or attaches to the one at `spec.cdp`. */
+export async function connect(spec: WebSpec, signal: AbortSignal): Promise<Connection> {
+  const { chromium } = await import("playwright-core");
+  signal.throwIfAborted();
+  return spec.cdp ? attach(chromium, spec.cdp) : start(chromium, spec);
+}
+
+async function attach(chromium: BrowserType, address: string): Promise<Connection> {
+  try {
+    return {
+      browser: await chromium.connectOverCDP(address, { timeout: ATTACH_LIMIT_MS, noDefaults: true }),
+    };
+  } catch (error) {
+    throw new Refusal(
+      `Could not attach to the browser at ${address} (${firstLine(error)}). ` +
+        "Start it with --remote-debugging-port, and close any tab that hangs or shows a dialog.",
+    );
+  }
+}
+
+async function start(chromium: BrowserType, spec: WebSpec): Promise<Connection> {
+  const executablePath = findBrowser(spec.browserPath);
+  if (!executablePath) throw new Refusal(missingBrowserAdvice(spec.browserPath));
+  // Playwright talks to it over a pipe, and the browser ends when that closes, however we die.
+  const launch = (chromiumSandbox: boolean) =>
+    chromium.launch({
+      executablePath,
+      chromiumSandbox,
+      headless: isHeadless(spec),
+      args: flags,
+      timeout: START_LIMIT_MS,
+      handleSIGHUP: false,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+    });
+  try {
+    if (process.getuid?.() === 0) return { browser: await launch(false), unsandboxed: "it runs as root" };
+    try {
+      return { browser: await launch(true) };
+    } catch (error) {
+      if (!/sandboxing failed|No usable sandbox|SUID sandbox|move to new namespace/i.test(messageOf(error)))
+        throw error;
+      return { browser: await launch(false), unsandboxed: "this system does not let it make one" };
+    }
+  } catch (error) {
+    throw new Refusal(
+      `The browser at ${executablePath} did not start (${firstLine(error)}). ` +
+        "Check that it runs by itself, or set browserPath (REPRISE_BROWSER_PATH) to another.",
+    );
+  }
+}
+
+/** Playwright's messages begin with the name of the call and end with a long log. */
+export function firstLine(error: unknown): string {
+  return (messageOf(error).split("\n")[0] ?? "").replace(/^\w+\.\w+: /, "");
+}

@@ -1,0 +1,49 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, delimiter, join } from "node:path";
+
+const programNames = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+
+/** The browser's program. A `path` that leads nowhere finds nothing, never some other browser. */
+export function findBrowser(path?: string): string | undefined {
+  if (path) return (basename(path) === path ? onPath(path) : [path]).find(isProgram);
+  return [...programNames.flatMap(onPath), ...usualPlaces()].find(isProgram);
+}
+
+export function missingBrowserAdvice(path?: string): string {
+  const problem = path ? `There is no browser at ${path}.` : "No Chromium or Chrome was found.";
+  return (
+    `${problem} Install one (apt install chromium, brew install --cask google-chrome, or ` +
+    "winget install Google.Chrome), or set browserPath (REPRISE_BROWSER_PATH) to its program."
+  );
+}
+
+function onPath(name: string): string[] {
+  const file = process.platform === "win32" && !name.endsWith(".exe") ? `${name}.exe` : name;
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  return folders.map((folder) => join(folder, file));
+}
+
+function usualPlaces(): string[] {
+  if (process.platform === "darwin") {
+    return ["/Applications", join(homedir(), "Applications")].flatMap((folder) =>
+      ["Google Chrome", "Chromium"].map((name) => join(folder, `${name}.app`, "Contents", "MacOS", name)),
+    );
+  }
+  if (process.platform !== "win32") return [];
+  const roots = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].flatMap(
+    (name) => process.env[name] ?? [],
+  );
+  return roots.flatMap((root) =>
+    ["Google\\Chrome", "Chromium"].map((name) => join(root, name, "Application", "chrome.exe")),
+  );
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

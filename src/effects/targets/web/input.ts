@@ -1,0 +1,72 @@
+import type { PlainAction } from "../../../model/action.js";
+import { Refusal } from "../../../model/errors.js";
+import { holdsPoint, type Point, type Size } from "../../../model/screen.js";
+import type { ActReport } from "../target.js";
+import { pressKey, typeText } from "./keyboard.js";
+import { goBack } from "./navigate.js";
+import { scroll, swipe, tap } from "./pointer.js";
+import type { Tabs } from "./tabs.js";
+import { abortable, GAVE_UP } from "./waiting.js";
+
+export type Input = Exclude<PlainAction, { kind: "launch" | "reset" | "open" | "home" }>;
+
+/** Delivers an action to the page in front, or to the dialog over it. */
+export async function deliver(
+  tabs: Tabs,
+  action: Input,
+  size: Size,
+  signal: AbortSignal,
+): Promise<ActReport> {
+  const tab = tabs.front;
+  if (tabs.dialog) return (await abortable(tabs.dialog.take(action), signal)) ? { secure: true } : {};
+  if (action.kind === "tap") checkInside(size, action.at);
+  if (action.kind === "swipe") checkInside(size, action.from);
+  if (action.kind === "back" && tab.loading.navigation) {
+    await tabs.answer(tab.session.send("Page.stopLoading"), signal);
+    return {};
+  }
+
+  await beginAction(tabs, signal);
+  switch (action.kind) {
+    case "type":
+      return typeText(tabs, action.text, signal);
+    case "key":
+      return pressKey(tabs, action.key, action.modifiers, signal);
+    case "back":
+      await goBack(tabs, signal);
+      return {};
+    case "tap":
+      await tabs.answer(tap(tab, action.at), signal);
+      return {};
+    case "swipe":
+      await tabs.answer(swipe(tab, action.from, action.to), signal);
+      return {};
+    case "scroll":
+      await tabs.answer(scroll(tab, action.direction, action.toward), signal);
+      return {};
+  }
+}
+
+function checkInside(size: Size, point: Point): void {
+  if (holdsPoint({ x: 0, y: 0, ...size }, point)) return;
+  throw new Refusal(
+    `(${point.x}, ${point.y}) is outside the window. Use a point within ${size.w} x ${size.h}.`,
+  );
+}
+
+/** Tells the page that an action begins. Input for a page that is being replaced would land on the next. */
+async function beginAction(tabs: Tabs, signal: AbortSignal): Promise<void> {
+  const tab = tabs.front;
+  const { documents, loading } = tab;
+  const isReplaced = () => !!loading.navigation || tab.documents !== documents;
+  const begun = isReplaced()
+    ? GAVE_UP
+    : await tabs.answer(
+        tab.top.inAll((frame) => frame.call("begin")),
+        signal,
+        isReplaced,
+      );
+  if (begun === GAVE_UP)
+    throw new Refusal("The page is being replaced, so nothing was done. Look again first.");
+  loading.beginAction();
+}

@@ -1,0 +1,27 @@
+import { loadError } from "./observe.js";
+import type { Tabs } from "./tabs.js";
+import { GAVE_UP, ignore } from "./waiting.js";
+
+/** Returns once the next document has begun to arrive, or a dialog asks whether to leave. */
+export async function navigate(tabs: Tabs, url: string, signal: AbortSignal): Promise<void> {
+  const { session, loading } = tabs.front;
+  loading.expectNavigation();
+  const result = await tabs.answer(session.send("Page.navigate", { url }), signal);
+  if (result === GAVE_UP) return;
+  if (result.isDownload) throw new Error("That address is a download, not a page. Open a page instead.");
+  if (result.errorText) throw loadError(url, result.errorText);
+}
+
+export async function goBack(tabs: Tabs, signal: AbortSignal): Promise<void> {
+  const { session, loading, opener, page } = tabs.front;
+  const history = await tabs.answer(session.send("Page.getNavigationHistory"), signal);
+  if (history === GAVE_UP) throw new Error("The page changed before it could go back. Look again.");
+  const { entries, currentIndex } = history;
+  const previous = entries[currentIndex - 1];
+  if (previous && !(currentIndex === 1 && previous.url === "about:blank")) {
+    loading.expectNavigation();
+    await tabs.answer(session.send("Page.navigateToHistoryEntry", { entryId: previous.id }), signal);
+  } else if (opener && !opener.page.isClosed()) {
+    await tabs.answer(page.close().catch(ignore), signal);
+  }
+}

@@ -1,0 +1,71 @@
+import type { Box } from "../../../../model/screen.js";
+import type { Parts } from "./source.js";
+import type { Focus, Reading, Signals } from "./types.js";
+
+export type Agent = ReturnType<typeof createAgent>;
+
+/** Puts the parts together into what the process outside can ask of one document. */
+export function createAgent(parts: Parts, signals: Signals, maxValueLength: number) {
+  const geometry = parts.createGeometry();
+  const tree = parts.createTree(signals);
+  const roles = parts.createRoles(tree);
+  const names = parts.createNames(tree, roles);
+  const runs = parts.createTextRuns(geometry, names);
+  const walk = parts.createWalker(geometry, tree, roles, names, runs, parts.createPruning(geometry, tree));
+  const containers = parts.createContainers(geometry, tree, roles, names, walk);
+  const covering = parts.createCovering(geometry, tree, roles, names, containers);
+  const scrolling = parts.createScrolling(geometry, tree, roles, walk, containers, covering);
+  const reader = parts.createReader(
+    geometry,
+    tree,
+    roles,
+    names,
+    walk,
+    containers,
+    covering,
+    scrolling,
+    maxValueLength,
+  );
+  const settling = parts.createSettling(signals, parts.createAnimations(tree));
+  const selectPopup = parts.createSelectPopup(geometry, tree, roles, names);
+
+  function read(view: Box | null): Reading {
+    selectPopup.refresh();
+    const knownRoots = new Set(tree.liveRoots());
+    return {
+      ...reader.read(view),
+      url: location.href,
+      title: names.clean(document.title),
+      size: { w: innerWidth, h: innerHeight },
+      busy: settling.busyNow(),
+      unsettled: tree.liveRoots().some((root) => !knownRoots.has(root)),
+      suspects: tree.suspectCount(),
+    };
+  }
+
+  function focus(): Focus {
+    const element = tree.focused();
+    if (element && roles.isFrame(element)) return { kind: "frame", id: tree.idOf(element) };
+    if (!element || !roles.takesText(element)) return { kind: "none" };
+    return { kind: roles.controlRole(element) === "password" ? "password" : "text" };
+  }
+
+  function begin(): void {
+    settling.begin();
+    selectPopup.arm();
+  }
+
+  return {
+    read,
+    focus,
+    begin,
+    settle: (limitMs: number) => settling.settle(limitMs),
+    nextFrame: settling.nextFrame,
+    reachInFrame: reader.reachInFrame,
+    scrollPage: scrolling.scrollPage,
+    reveal: scrolling.reveal,
+    byId: tree.byId,
+    takeSuspects: tree.takeSuspects,
+    adoptRoot: tree.adoptRoot,
+  };
+}

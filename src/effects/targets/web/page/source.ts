@@ -1,0 +1,65 @@
+/*
+ * The functions of this folder run in the browser, and travel there as their own source text.
+ * So each may import types only, and gets the others as arguments.
+ */
+import { MAX_VALUE_LENGTH } from "../../../../model/screen.js";
+import { createAgent } from "./agent.js";
+import { createAnimations } from "./animations.js";
+import { createContainers } from "./containers.js";
+import { createCovering } from "./covering.js";
+import { createGeometry } from "./geometry.js";
+import { markElements } from "./mark-elements.js";
+import { createNames } from "./names.js";
+import { createPruning } from "./pruning.js";
+import { createReader } from "./reader.js";
+import { createRoles } from "./roles.js";
+import { createScrolling } from "./scrolling.js";
+import { createSelectPopup } from "./select-popup.js";
+import { createSettling } from "./settling.js";
+import { createTextRuns } from "./text-runs.js";
+import { trackWork } from "./track-work.js";
+import { createTree } from "./tree.js";
+import type { Signals } from "./types.js";
+import { createWalker } from "./walker.js";
+
+const parts = {
+  createAnimations,
+  createContainers,
+  createCovering,
+  createGeometry,
+  createNames,
+  createPruning,
+  createReader,
+  createRoles,
+  createScrolling,
+  createSelectPopup,
+  createSettling,
+  createTextRuns,
+  createTree,
+  createWalker,
+};
+
+export type Parts = typeof parts;
+
+const signals = JSON.stringify({
+  begin: "reprise:begin",
+  ask: "reprise:ask",
+  answer: "reprise:answer",
+  clickable: "reprise:clickable",
+  closedHost: "reprise:closed-host",
+} satisfies Signals);
+
+const partsSource = Object.entries(parts).map(([name, part]) => `${name}: ${part.toString()}`);
+
+/** The name of the agent in the isolated world, where the page can neither see nor change it. */
+export const AGENT = "globalThis.repriseAgent";
+
+export const agentSource = `void (${AGENT} ??= (${createAgent.toString()})(
+  {${partsSource.join(",\n")}}, ${signals}, ${MAX_VALUE_LENGTH}))`;
+
+/** For the page's own world. Running it twice in one document does nothing more. */
+export const hooksSource = `if (!(Symbol.for("reprise") in window)) {
+  Object.defineProperty(window, Symbol.for("reprise"), {});
+  (${trackWork.toString()})(${signals});
+  (${markElements.toString()})(${signals});
+}`;

@@ -1,0 +1,106 @@
+import type { Point } from "../../../../model/screen.js";
+import type { Signals } from "./types.js";
+
+export type Tree = ReturnType<typeof createTree>;
+
+/** The document as it is drawn: through shadow trees and slots. */
+export function createTree(signals: Signals) {
+  const closedRoots = new WeakMap<Element, ShadowRoot>();
+  const slotOf = new WeakMap<Node, Element>();
+  const examined = new WeakSet<Element>();
+  const roots = new Set<ShadowRoot>();
+  const ids = new WeakMap<Element, number>();
+  const numbered: WeakRef<Element>[] = [];
+  let suspects: Element[] = [];
+
+  const shadowOf = (element: Element) => element.shadowRoot ?? closedRoots.get(element);
+
+  /** The page's own world answers by cancelling the event. */
+  const answers = (element: Element, signal: string): boolean =>
+    !element.dispatchEvent(new Event(signal, { cancelable: true }));
+
+  function children(element: Element): Iterable<Node> {
+    const root = shadowOf(element);
+    if (root) {
+      roots.add(root);
+      return root.childNodes;
+    }
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    for (const node of assigned) slotOf.set(node, element);
+    return assigned.length > 0 ? assigned : element.childNodes;
+  }
+
+  function parent(node: Node): Element | undefined {
+    const { parentNode } = node;
+    if (parentNode instanceof ShadowRoot) return parentNode.host;
+    if (!(parentNode instanceof Element)) return undefined;
+    return (shadowOf(parentNode) && slotOf.get(node)) ?? parentNode;
+  }
+
+  /** The element, then each of its ancestors. */
+  function* lineage(element: Element | undefined): Generator<Element> {
+    for (let current = element; current; current = parent(current)) yield current;
+  }
+
+  function closest(element: Element | undefined, test: (each: Element) => boolean): Element | undefined {
+    for (const each of lineage(element)) if (test(each)) return each;
+    return undefined;
+  }
+
+  const holds = (outer: Element, inner: Element): boolean => !!closest(inner, (each) => each === outer);
+
+  function descend(pick: (scope: Document | ShadowRoot) => Element | null): Element | undefined {
+    let element = pick(document) ?? undefined;
+    for (let root = element && shadowOf(element); root; root = shadowOf(element)) {
+      const inner = pick(root);
+      if (!inner || inner === element || inner.getRootNode() !== root) return inner ?? element;
+      element = inner;
+    }
+    return element;
+  }
+
+  function noteIfSuspect(element: Element): void {
+    if (examined.has(element) || shadowOf(element)) return;
+    const isCustom = element.localName.includes("-") && element.matches(":defined");
+    if (!isCustom && !answers(element, signals.closedHost)) return;
+    examined.add(element);
+    suspects.push(element);
+  }
+
+  function takeSuspects(): Element[] {
+    const taken = suspects;
+    suspects = [];
+    return taken;
+  }
+
+  function liveRoots(): ShadowRoot[] {
+    for (const root of roots) if (!root.isConnected) roots.delete(root);
+    return [...roots];
+  }
+
+  /** A number by which the process outside can speak of an element. */
+  function idOf(element: Element): number {
+    const id = ids.get(element) ?? numbered.push(new WeakRef(element)) - 1;
+    ids.set(element, id);
+    return id;
+  }
+
+  return {
+    children,
+    parent,
+    lineage,
+    closest,
+    holds,
+    elementAt: ({ x, y }: Point) => descend((scope) => scope.elementFromPoint(x, y)),
+    focused: () => descend((scope) => scope.activeElement),
+    hasClickHandler: (element: Element) =>
+      element.hasAttribute("onclick") || answers(element, signals.clickable),
+    adoptRoot: (root: ShadowRoot) => void closedRoots.set(root.host, root),
+    noteIfSuspect,
+    takeSuspects,
+    suspectCount: () => suspects.length,
+    liveRoots,
+    idOf,
+    byId: (id: number) => numbered[id]?.deref(),
+  };
+}

@@ -1,0 +1,53 @@
+import type { Direction } from "../../../model/action.js";
+import type { Point, Side } from "../../../model/screen.js";
+import type { Frame } from "./frame.js";
+import { readPage } from "./read-page.js";
+import type { Tab } from "./tab.js";
+
+/** What a finger that moves this way brings into view. */
+const revealedSide: Record<Direction, Side> = { up: "below", down: "above", left: "right", right: "left" };
+
+/** The three events are sent together, so the button cannot be left down. */
+export async function tap({ session }: Tab, at: Point): Promise<void> {
+  const click = { ...at, button: "left", clickCount: 1 } as const;
+  await Promise.all([
+    session.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...at }),
+    session.send("Input.dispatchMouseEvent", { type: "mousePressed", ...click, buttons: 1 }),
+    session.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...click, buttons: 0 }),
+  ]);
+}
+
+export async function swipe({ session, top }: Tab, from: Point, to: Point): Promise<void> {
+  const distance = { deltaX: from.x - to.x, deltaY: from.y - to.y };
+  // The wheel is routed by the last frame drawn, and the page hears of it only with the next.
+  await top.call("nextFrame");
+  await session.send("Input.dispatchMouseEvent", { type: "mouseWheel", ...from, ...distance });
+  await top.call("nextFrame");
+}
+
+export async function scroll({ top }: Tab, direction: Direction, toward: string): Promise<void> {
+  const side = revealedSide[direction];
+  for (const exact of toward.trim() ? [true, false] : []) {
+    if (await reveal(top, toward, exact, side, true)) return;
+  }
+  const [largest] = (await readPage(top)).scrollers
+    .filter(({ more }) => more.includes(side))
+    .sort((a, b) => b.box.w * b.box.h - a.box.w * a.box.h);
+  await largest?.frame.call("scrollPage", largest.id, side);
+}
+
+async function reveal(
+  frame: Frame,
+  label: string,
+  exact: boolean,
+  side: Side,
+  inView: boolean,
+): Promise<boolean> {
+  const { moved, frames } = await frame.call("reveal", label, exact, side, inView);
+  if (moved) return true;
+  for (const inner of frames) {
+    if (await frame.inChild(inner.id, (child) => reveal(child, label, exact, side, inner.inView)))
+      return true;
+  }
+  return false;
+}

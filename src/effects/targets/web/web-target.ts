@@ -1,0 +1,158 @@
+import type { PlainAction } from "../../../model/action.js";
+import { Refusal } from "../../../model/errors.js";
+import type { Screen } from "../../../model/screen.js";
+import type {
+  ActReport,
+  HealthCheck,
+  Picture,
+  Target,
+  TargetHost,
+  TargetStatus,
+  WebSpec,
+} from "../target.js";
+import { capture } from "./capture.js";
+import { connect, type Connection } from "./connect.js";
+import { checkBrowser } from "./health.js";
+import { deliver } from "./input.js";
+import { navigate } from "./navigate.js";
+import { observe } from "./observe.js";
+import { hostOf } from "./read-page.js";
+import { Tabs } from "./tabs.js";
+import { abortable, ignore, RECOVERY } from "./waiting.js";
+
+const actions = ["tap", "type", "key", "swipe", "scroll", "launch", "reset", "open", "back"] as const;
+
+/** The life of the browser: starting it on first use, recovering it, and ending it. */
+export class WebTarget implements Target {
+  readonly device?: string;
+  private readonly lifetime = new AbortController();
+  private connection?: Connection;
+  private tabs?: Tabs;
+  /** Starts and renewals run one after another, and run to their end even if their caller gives up. */
+  private upkeep: Promise<unknown> = Promise.resolve();
+  private readonly connecting = new Set<Promise<unknown>>();
+  private firstPage?: Promise<Tabs>;
+
+  constructor(
+    private readonly spec: WebSpec,
+    private readonly host: TargetHost,
+  ) {
+    if (spec.cdp) this.device = spec.cdp;
+  }
+
+  status(): TargetStatus {
+    const size = this.tabs?.last?.size ?? this.spec.size;
+    if (!this.tabs) return { state: "idle", size, actions };
+    const detail = this.tabs.loss() ?? (this.tabs.last?.trouble && `The page seems frozen; ${RECOVERY}`);
+    return detail ? { state: "lost", size, detail, actions } : { state: "connected", size, actions };
+  }
+
+  async checkHealth(signal: AbortSignal): Promise<HealthCheck[]> {
+    signal.throwIfAborted();
+    const running = this.connection?.browser.isConnected() ? this.connection : undefined;
+    const checks = await abortable(
+      this.track(checkBrowser(this.spec, running, this.lifetime.signal)),
+      signal,
+    );
+    const { detail } = this.status();
+    return detail ? [...checks, { name: "page", level: "fail", detail }] : checks;
+  }
+
+  async observe(settleMs: number, signal: AbortSignal): Promise<Screen> {
+    return observe(await this.started(signal), settleMs, signal);
+  }
+
+  async capture(signal: AbortSignal): Promise<Picture> {
+    return capture(await this.started(signal), this.spec, signal);
+  }
+
+  async act(action: PlainAction, signal: AbortSignal): Promise<ActReport> {
+    signal.throwIfAborted();
+    switch (action.kind) {
+      case "home":
+        throw new Refusal("A browser has no home screen. Use launch_app for the first page, or open_url.");
+      case "launch":
+      case "reset":
+        await this.relaunch(action.kind === "reset", signal);
+        return {};
+      case "open":
+        await this.open(action.url, signal);
+        return {};
+      default:
+        return deliver(await this.started(signal), action, this.status().size, signal);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.lifetime.abort(new Error("The browser has been closed."));
+    await Promise.allSettled(this.connecting);
+    await this.connection?.browser.close().catch(ignore);
+  }
+
+  private async relaunch(forgetData: boolean, signal: AbortSignal): Promise<void> {
+    const { url } = this.spec;
+    if (!url)
+      throw new Refusal("This browser has no app, because its target names no address. Use open_url.");
+    this.checkSite(url);
+    await navigate(await abortable(this.renew(forgetData), signal), url, signal);
+  }
+
+  private async open(url: string, signal: AbortSignal): Promise<void> {
+    this.checkSite(url);
+    // A first page that failed is no reason not to open another.
+    let tabs = await this.started(signal).catch(ignore);
+    signal.throwIfAborted();
+    if (!tabs || this.status().state === "lost") tabs = await abortable(this.renew(false), signal);
+    await tabs.dialog?.answer(false);
+    await navigate(tabs, url, signal);
+  }
+
+  private checkSite(url: string): void {
+    if (!URL.canParse(url))
+      throw new Refusal("That is not a full address. Give one such as https://example.com/.");
+    const site = hostOf(url);
+    if (site) this.host.checkApp(site);
+  }
+
+  private async started(signal: AbortSignal): Promise<Tabs> {
+    signal.throwIfAborted();
+    this.lifetime.signal.throwIfAborted();
+    if (!this.tabs) this.firstPage ??= this.openFirstPage().finally(() => (this.firstPage = undefined));
+    await abortable(Promise.all([this.firstPage, this.upkeep]), signal);
+    if (!this.tabs) throw new Error(`The browser did not start; ${RECOVERY}`);
+    return this.tabs;
+  }
+
+  private async openFirstPage(): Promise<Tabs> {
+    const { url, cdp } = this.spec;
+    if (url) this.checkSite(url);
+    const tabs = await this.renew(false, !!cdp && !url);
+    if (url) await navigate(tabs, url, this.lifetime.signal);
+    return tabs;
+  }
+
+  /** Gives one fresh tab, in a new browser if the old one is gone. */
+  private renew(forgetData: boolean, mayBorrow = false): Promise<Tabs> {
+    const renewal = this.upkeep.then(async () => {
+      this.lifetime.signal.throwIfAborted();
+      let { tabs } = this;
+      if (!this.connection?.browser.isConnected()) {
+        tabs = undefined;
+        await this.track(connect(this.spec, this.lifetime.signal).then((made) => (this.connection = made)));
+      }
+      this.lifetime.signal.throwIfAborted();
+      if (!this.connection) throw new Error(`The browser did not start; ${RECOVERY}`);
+      tabs ??= new Tabs(this.connection.browser, this.spec);
+      if (!(mayBorrow && (await tabs.borrow()))) await tabs.renew({ forgetData });
+      return (this.tabs = tabs);
+    });
+    this.upkeep = renewal.catch(ignore);
+    return renewal;
+  }
+
+  /** `close` waits for a browser that is starting, in order to end it. */
+  private track<T>(work: Promise<T>): Promise<T> {
+    this.connecting.add(work);
+    return work.finally(() => this.connecting.delete(work));
+  }
+}
