@@ -8,11 +8,11 @@ const core = [...pure, "machines", "tools", "journal", "effects", "runtime"];
 
 /** What each folder of src may import; docs/architecture.md explains the layers. */
 const layers = {
-  model: { folders: [], packages: ["zod"] },
+  model: { folders: [], packages: ["zod", "fastest-levenshtein"] },
   screen: { folders: ["model"], packages: ["fastest-levenshtein"] },
   skills: { folders: ["model"], packages: ["zod", "yaml", "fastest-levenshtein"] },
   machines: { folders: pure, packages: ["xstate"] },
-  tools: { folders: pure, packages: ["zod", "fastest-levenshtein"] },
+  tools: { folders: pure, packages: ["zod"] },
   journal: { folders: pure },
   effects: { folders: [...pure, "journal"] },
   runtime: { folders: core },

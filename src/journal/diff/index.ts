@@ -1,0 +1,225 @@
+import { diffArrays } from "diff";
+import { stepText } from "../../model/describe.js";
+import type { Range } from "../../model/event.js";
+import { isCheck } from "../../model/step.js";
+import { plural, quote } from "../../model/text.js";
+import { readMoves, type Move } from "../moves.js";
+import type { JournalReader } from "../reader.js";
+import { comparable, contrastKey, contrastScreens, withoutSecretNumbers, type Contrast } from "./screens.js";
+
+/** Aligning costs the square of the number of differing steps. Past this, steps pair up by position. */
+const MOST_EDITS = 2000;
+const MOST_DIFFERENCES = 200;
+const MOST_NAMED = 3;
+
+export interface DiffSide {
+  step: number;
+  seq: number;
+  type: string;
+  label: string;
+  status: string;
+}
+
+export interface Difference {
+  /** In a, unless only b has the step. 0 is the screen that the runs start on. */
+  step: number;
+  a: DiffSide | null;
+  b: DiffSide | null;
+  words: string;
+}
+
+export interface Diff {
+  same: boolean;
+  first?: Difference;
+  differences: Difference[];
+  /** How many more there are than are listed. */
+  more: number;
+  runs: Record<"a" | "b", { id: string; steps: number }>;
+}
+
+/** All that is kept of a step, so that long runs fit in memory. */
+interface Beat extends DiffSide {
+  key: string;
+  fault?: string;
+  code?: string;
+  before?: string;
+  after?: string;
+  settled?: string;
+}
+
+interface Side {
+  journal: JournalReader;
+  beats: Beat[];
+}
+
+export async function diffRuns(
+  journalA: JournalReader,
+  journalB: JournalReader,
+  range: Range,
+): Promise<Diff> {
+  const [a, b] = [await readSide(journalA, range), await readSide(journalB, range)];
+  const differences: Difference[] = [];
+  let more = 0;
+  const add = (
+    beatA: Beat | undefined,
+    beatB: Beat | undefined,
+    words: string,
+    step = (beatA ?? beatB)?.step ?? 0,
+  ) => {
+    if (differences.length === MOST_DIFFERENCES) more += 1;
+    else differences.push({ step, a: publicSide(beatA), b: publicSide(beatB), words });
+  };
+  const start = contrastsBetween(a, a.beats[0]?.before, b, b.beats[0]?.before);
+  if (start.length > 0) add(a.beats[0], b.beats[0], `before step 1: ${contrastWords(start, () => "is")}`, 0);
+  for (const [beatA, beatB] of align(a.beats, b.beats)) {
+    const words = beatA && beatB ? compare(a, beatA, b, beatB) : lone(beatA, beatB);
+    if (words) add(beatA, beatB, words);
+  }
+  const about = ({ journal, beats }: Side) => ({ id: journal.header.id, steps: beats.at(-1)?.step ?? 0 });
+  return {
+    same: differences.length === 0,
+    first: differences[0],
+    differences,
+    more,
+    runs: { a: about(a), b: about(b) },
+  };
+}
+
+async function readSide(journal: JournalReader, range: Range): Promise<Side> {
+  const beats: Beat[] = [];
+  let step = 0;
+  await readMoves(journal, range, (move) => {
+    const { seq, type, label, status, settled, fact } = move;
+    // A check that passed is only a look. One that failed takes the number of the action before it.
+    if (isCheck(fact.step) && status === "passed") return;
+    if (!isCheck(fact.step)) step += 1;
+    const { before, after, fault } = fact;
+    const key = keyOf(move);
+    beats.push({
+      step,
+      seq,
+      type,
+      label,
+      status,
+      key,
+      fault: fault?.message,
+      code: fault?.code,
+      before,
+      after,
+      settled,
+    });
+  });
+  return { journal, beats };
+}
+
+/** Equal for two steps that mean the same, whether they named a point, a ref or a label. */
+function keyOf({ type, label, fact }: Move): string {
+  if (type === "type") return `${type} ${withoutSecretNumbers(label)}`;
+  // A test server's port is different each time.
+  if (type === "open_url")
+    return `${type} ${comparable(label).replace(/\/\/(127\.0\.0\.1|localhost):\d+/, "//localhost")}`;
+  if (type === "tap" && !fact.element && fact.status === "passed") return "tap";
+  return `${type} ${comparable(label)}`;
+}
+
+function* align(a: Beat[], b: Beat[]): Generator<[Beat | undefined, Beat | undefined]> {
+  const keys = (beats: Beat[]) => beats.map(({ key }) => key);
+  const changes = diffArrays(keys(a), keys(b), { maxEditLength: MOST_EDITS });
+  let [atA, atB] = [0, 0];
+  function* sideBySide(countA: number, countB: number): Generator<[Beat | undefined, Beat | undefined]> {
+    for (let index = 0; index < Math.max(countA, countB); index++) {
+      yield [index < countA ? a[atA++] : undefined, index < countB ? b[atB++] : undefined];
+    }
+  }
+  let [removed, added] = [0, 0];
+  for (const change of changes ?? []) {
+    if (change.removed) removed += change.count;
+    else if (change.added) added += change.count;
+    else {
+      yield* sideBySide(removed, added);
+      yield* sideBySide(change.count, change.count);
+      [removed, added] = [0, 0];
+    }
+  }
+  yield* sideBySide(a.length - atA, b.length - atB);
+}
+
+function name({ type, label }: Beat): string {
+  return stepText(type, label);
+}
+
+function lone(beatA: Beat | undefined, beatB: Beat | undefined): string | undefined {
+  const beat = beatA ?? beatB;
+  if (!beat) return undefined;
+  const failure = beat.fault === undefined ? "" : `, where it failed: ${beat.fault.split("\n")[0]}`;
+  return `step ${beat.step}${beatA ? "" : " of b"}, ${name(beat)}: only in ${beatA ? "a" : "b"}${failure}`;
+}
+
+function compare(a: Side, beatA: Beat, b: Side, beatB: Beat): string | undefined {
+  if (beatA.key !== beatB.key) return `step ${beatA.step}: ${name(beatA)} in a, ${name(beatB)} in b`;
+  const lead = `step ${beatA.step}, ${name(beatA)}`;
+  if (beatA.status !== beatB.status || beatA.code !== beatB.code) {
+    const how = ({ status, fault }: Beat) =>
+      fault === undefined ? status : `${status} (${fault.split("\n")[0]})`;
+    return `${lead}: ${how(beatA)} in a, ${how(beatB)} in b`;
+  }
+  // A slow result may be in the step's own reply in one run, and only in a later look in the other.
+  const lookedAgain = ({ after, settled }: Beat) => after !== settled;
+  const oneLookedAgain = lookedAgain(beatA) !== lookedAgain(beatB);
+  if (oneLookedAgain && contrastsBetween(a, beatA.after, b, beatB.after).length === 0) {
+    const isLast = beatA === a.beats.at(-1) || beatB === b.beats.at(-1);
+    if (isLast) return undefined;
+  }
+  const contrasts = contrastsBetween(a, beatA.settled, b, beatB.settled);
+  if (contrasts.length === 0) return undefined;
+  // What already differed before the step has been told.
+  const old = new Set(contrastsBetween(a, beatA.before, b, beatB.before).map(contrastKey));
+  const fresh = contrasts.filter((contrast) => !old.has(contrastKey(contrast)));
+  if (fresh.length === 0) return undefined;
+  const verb = (side: "a" | "b", text: string) => {
+    const [{ journal }, { before }] = side === "a" ? [a, beatA] : [b, beatB];
+    const wasThere =
+      before !== undefined && journal.screen(before).elements.some((element) => element.text === text);
+    return wasThere ? "stayed" : "appeared";
+  };
+  return `${lead}: ${contrastWords(fresh, verb)}`;
+}
+
+function contrastsBetween(a: Side, idA: string | undefined, b: Side, idB: string | undefined): Contrast[] {
+  if (idA === undefined || idB === undefined) return [];
+  return contrastScreens(a.journal.screen(idA), b.journal.screen(idB));
+}
+
+function contrastWords(contrasts: Contrast[], verb: (side: "a" | "b", text: string) => string): string {
+  const clauses = new Map<string, string[]>();
+  for (const contrast of contrasts) {
+    if (contrast.kind !== "only") continue;
+    const { side, text } = contrast;
+    const clause = `${verb(side, text)} in ${side}, not in ${side === "a" ? "b" : "a"}`;
+    clauses.set(clause, [...(clauses.get(clause) ?? []), quote(text, 80)]);
+  }
+  const listed = [...clauses].map(([clause, texts]) => {
+    const rest = texts.length > MOST_NAMED ? ` and ${texts.length - MOST_NAMED} more` : "";
+    return `${texts.slice(0, MOST_NAMED).join(", ")}${rest} ${texts.length > 1 ? clause.replace(/^is/, "are") : clause}`;
+  });
+  const others = contrasts.flatMap((contrast) => (contrast.kind === "differs" ? [contrast.words] : []));
+  return [...listed, ...others.slice(0, MOST_NAMED)].join("; ");
+}
+
+function publicSide(beat: Beat | undefined): DiffSide | null {
+  if (!beat) return null;
+  const { step, seq, type, label, status } = beat;
+  return { step, seq, type, label, status };
+}
+
+export function diffText({ first, differences, more, runs }: Diff): string {
+  const legend = (["a", "b"] as const).map(
+    (side) => `${side} = ${runs[side].id}, ${plural(runs[side].steps, "step")}`,
+  );
+  if (!first) return ["The runs are the same.", ...legend].join("\n");
+  const later = differences.slice(1).map(({ words }) => `  ${words}`);
+  if (more > 0) later.push(`  and ${more} more`);
+  return [first.words, ...(later.length > 0 ? ["", "Later differences:", ...later] : []), "", ...legend].join(
+    "\n",
+  );
+}

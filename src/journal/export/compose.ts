@@ -1,0 +1,166 @@
+import { pointText, swipeDirection } from "../../model/describe.js";
+import type { Screen } from "../../model/screen.js";
+import { holdsSecret } from "../../model/secret.js";
+import { isCheck, startsAfresh, type Step } from "../../model/step.js";
+import { fold, quote } from "../../model/text.js";
+import { isSamePlace } from "../../screen/changes.js";
+import { showsClock } from "../../screen/clocks.js";
+import { labelFor, shows } from "../../screen/find.js";
+import { appeared, finalChecks, screenChecks, vanished, type Clues } from "./landmarks.js";
+import { dropped, isScroll, type Dropped, type Scene } from "./prune.js";
+
+export interface Remarks {
+  drop(dropped: Dropped): void;
+  note(text: string): void;
+}
+
+/** Turns what was done into what a person would write, with waits between the steps and checks at both ends. */
+export function compose(pruned: Scene[], values: string[], remarks: Remarks): Step[] {
+  const scenes = joinScrolls(pruned, remarks);
+  const echoes = [...values];
+  const steps: Step[] = [];
+  const lastAction = scenes.findLastIndex(
+    ({ move }) => !isCheck(move.fact.step) && move.fact.step.type !== "target",
+  );
+  for (const [index, scene] of scenes.entries()) {
+    const { before, after, move } = scene;
+    const next = scenes[index + 1];
+    if (move.fact.step.type === "type" && move.fact.typed?.trim()) echoes.push(move.fact.typed.trim());
+    const clues = { echoes: echoes.slice(-20), nextLabel: next?.move.fact.element?.text };
+    const step = stepFor(scene, clues, remarks);
+    if (!step) continue;
+    if (steps.length === 0 && before && !startsAfresh(step) && !isCheck(step)) {
+      const opening = screenChecks(before, { echoes: [], nextLabel: move.fact.element?.text });
+      steps.push(...opening.map((check) => guarded(check, before)));
+    }
+    steps.push(startsAfresh(step) || isCheck(step) ? step : guarded(step, before, move.fact.element?.role));
+    if (!after || isCheck(step) || (next && isCheck(next.move.fact.step))) continue;
+    // Where a fresh start leads does not depend on what was there, which may be something else next time.
+    const from = startsAfresh(step) ? undefined : before;
+    if (index === lastAction) {
+      const justTyped = step.type === "type" ? move.fact.typed?.trim() : undefined;
+      steps.push(...finalChecks(isScroll(scene) ? undefined : from, after, clues, justTyped));
+    } else if (step.type !== "type" && step.type !== "scroll_to" && step.type !== "reset_app") {
+      steps.push(...waitAfter(from, after, clues));
+    }
+  }
+  return steps;
+}
+
+function guarded(step: Step, screen: Screen | undefined, role?: NonNullable<Step["guard"]>["role"]): Step {
+  const title = screen?.title !== undefined && !/\d{4}/.test(screen.title) ? screen.title : undefined;
+  const guard = { title, role: step.type === "tap" && "text" in step.aim ? role : undefined };
+  return (guard.title ?? guard.role) === undefined ? step : { ...step, guard };
+}
+
+function waitAfter(before: Screen | undefined, after: Screen, clues: Clues): Step[] {
+  const onlyKeyboard = after.elements.some(({ state }) => state?.includes("focused")) && !!after.covered;
+  if (before && onlyKeyboard && isSamePlace(before, after) && after.dialog === undefined) return [];
+  const [label] = appeared(before, after, clues);
+  if (label !== undefined) return [{ type: "wait_for", label }];
+  const [gone] = before ? vanished(before, after, clues) : [];
+  return gone === undefined ? [] : [{ type: "wait_for", label: gone, gone: true }];
+}
+
+/** Several scrolls one way are one search. */
+function joinScrolls(scenes: Scene[], remarks: Remarks): Scene[] {
+  const joined: Scene[] = [];
+  for (const scene of scenes) {
+    const last = joined.at(-1);
+    const isSearch = ({ move }: Scene) => move.fact.step.type === "scroll_to" && move.status === "passed";
+    if (
+      last &&
+      isScroll(last) &&
+      !isSearch(last) &&
+      isScroll(scene) &&
+      directionOf(last) === directionOf(scene)
+    ) {
+      remarks.drop(dropped(last.move, "joined with the scroll after it"));
+      const actions = last.move.fact.actions + scene.move.fact.actions;
+      const move = { ...scene.move, fact: { ...scene.move.fact, actions } };
+      joined[joined.length - 1] = { move, before: last.before, after: scene.after };
+    } else {
+      joined.push(scene);
+    }
+  }
+  return joined;
+}
+
+function directionOf({ move }: Scene) {
+  const { step } = move.fact;
+  if (step.type === "swipe") return typeof step.path === "string" ? step.path : swipeDirection(step.path);
+  return step.type === "scroll_to" ? step.direction : "up";
+}
+
+function stepFor(scene: Scene, clues: Clues, remarks: Remarks): Step | undefined {
+  const { fact, seq, status } = scene.move;
+  const { guard, ...step } = fact.step;
+  const { typed = "" } = fact;
+  if (isScroll(scene) && (step.type === "swipe" || status === "failed")) {
+    const search = searchFor(scene, clues);
+    if (search || step.type !== "swipe") return search ?? { type: "swipe", path: directionOf(scene) };
+  }
+  switch (step.type) {
+    case "tap":
+      return tapFor(scene, step, remarks);
+    case "type":
+      return { type: "type", text: typed };
+    case "open_url":
+      return typeof step.url === "string" ? step : { type: "open_url", url: typed };
+    case "press_key":
+      if (typeof step.key === "string") return step;
+      if (!holdsSecret(typed)) return { ...step, key: typed };
+      remarks.note(
+        `seq ${seq}: a key pressed in a password field cannot be written. Add a Type step with a variable there.`,
+      );
+      return undefined;
+    default:
+      return step;
+  }
+}
+
+function searchFor(scene: Scene, clues: Clues): Step | undefined {
+  const { before, after, move } = scene;
+  if (!before || !after) return undefined;
+  const { nextLabel } = clues;
+  const wanted =
+    nextLabel !== undefined && !shows(before, nextLabel) && !showsClock(nextLabel) ? nextLabel : undefined;
+  const label = wanted ?? appeared(before, after, { echoes: [] }).at(-1);
+  if (label === undefined) return undefined;
+  // A swipe may carry further than one scroll does.
+  const maxScrolls = move.fact.actions > 5 ? move.fact.actions * 2 : undefined;
+  return { type: "scroll_to", label, direction: directionOf(scene), maxScrolls };
+}
+
+function tapFor(
+  { move, before, after }: Scene,
+  step: Step & { type: "tap" },
+  remarks: Remarks,
+): Step | undefined {
+  const { element } = move.fact;
+  const opensApp = before?.app === undefined && before?.url === undefined && after?.app !== undefined;
+  if (opensApp && element && after.app && fold(element.text) === fold(after.app))
+    return { type: "launch", name: after.app };
+  // Where a slider or a picture is touched matters, and a label would lose that.
+  const placeMatters = "at" in step.aim && (element?.role === "slider" || element?.role === "image");
+  const label = before && element && !placeMatters ? labelFor(before, element) : undefined;
+  if (label) {
+    if (showsClock(label.text))
+      remarks.note(
+        `seq ${move.seq}: the label ${quote(label.text)} holds a time or date, which may differ next time.`,
+      );
+    return { type: "tap", aim: label };
+  }
+  if ("ref" in step.aim) {
+    remarks.note(
+      `seq ${move.seq}: the tap on ${quote(move.label)} cannot be written, because no label names it alone.`,
+    );
+    return undefined;
+  }
+  if ("at" in step.aim) {
+    remarks.note(
+      `seq ${move.seq}: no label names what is at ${pointText(step.aim.at)}, so that tap keeps its point and needs the same window size.`,
+    );
+  }
+  return step;
+}

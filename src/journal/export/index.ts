@@ -1,0 +1,156 @@
+import { basename } from "node:path";
+import { stepLabel } from "../../model/describe.js";
+import { InputError, messageOf } from "../../model/errors.js";
+import type { Range } from "../../model/event.js";
+import { isCheck } from "../../model/step.js";
+import { plural } from "../../model/text.js";
+import { COMPILED_FORMAT, compiledPathOf, type Compiled } from "../../skills/compiled.js";
+import { writeSkill } from "../../skills/skill-md.js";
+import { variablesOf } from "../../skills/variables.js";
+import { sha256, writeWhole } from "../files.js";
+import { readMoves } from "../moves.js";
+import type { JournalReader } from "../reader.js";
+import { compose } from "./compose.js";
+import { dropped, prune, type Dropped, type Scene } from "./prune.js";
+import { parameterReplacements, secretReplacements, withVariables } from "./variables.js";
+
+const MOST_DROPPED_LISTED = 40;
+
+export interface ExportOptions extends Range {
+  /** The path of the SKILL.md. */
+  output: string;
+  params: Record<string, string>;
+}
+
+export interface Exported {
+  skill: string;
+  compiled: string;
+  /** The target that it was recorded on. */
+  target: string;
+  steps: number;
+  variables: string[];
+  dropped: Dropped[];
+  notes: string[];
+  text: string;
+}
+
+/** Writes a run, or a part of it, as a skill and its compiled file. */
+export async function exportRun(
+  journal: JournalReader,
+  { output, params, ...range }: ExportOptions,
+): Promise<Exported> {
+  if (!/[^/\\]\.md$/i.test(output))
+    throw new InputError(`The output ${output} must be a file name that ends in .md.`);
+  const parameters = parameterReplacements(params);
+  const left: Dropped[] = [];
+  const notes: string[] = [];
+  const scenes = await readScenes(journal, range, left);
+  const first = scenes.find(({ move }) => !isCheck(move.fact.step));
+  const { id } = journal.header;
+  if (!first)
+    throw new InputError(
+      `Nothing was done in that part of run ${id}, so there is no skill to write. \`reprise show\` lists its steps.`,
+    );
+
+  const plain = compose(scenes, [...parameters.keys()], {
+    drop: (item) => left.push(item),
+    note: (text) => notes.push(text),
+  });
+  const replacements = new Map([...parameters, ...secretReplacements(scenes, plain, Object.keys(params))]);
+  const steps = plain.map((step) => withVariables(step, replacements));
+  const variables = [...new Set(variablesOf(steps).map(({ name }) => name))];
+  for (const name of Object.keys(params).filter((name) => !variables.includes(name))) {
+    notes.push(
+      `The value of ${name} is not typed, tapped or checked in these steps, or is a secret that has its own variable.`,
+    );
+  }
+
+  const apps = new Set(scenes.flatMap(({ after }) => after?.app ?? []));
+  const needs = variables.length > 0 ? ` It needs ${variables.join(", ")}.` : "";
+  const text = writeSkill({
+    name: basename(output).replace(/\.md$/i, ""),
+    app: [...apps].join(", ") || first.before?.app,
+    description: `Exported from the run ${id.replace(/[^\w-]/g, "")}.${needs}`,
+    steps,
+  });
+  const { target } = first.move.fact;
+  const { w = 0, h = 0 } = (first.before ?? first.after)?.size ?? {};
+  const compiled: Compiled = {
+    reprise: COMPILED_FORMAT,
+    source: { sha256: sha256(text), compiledAt: new Date().toISOString(), run: id },
+    device: { target, windowWidth: w, windowHeight: h, orientation: h > w ? "portrait" : "landscape" },
+    steps: steps.map((step, index) => ({
+      index,
+      type: step.type,
+      label: stepLabel({ step }),
+      guard: step.guard,
+    })),
+  };
+  try {
+    writeWhole(output, text, 0o666);
+    writeWhole(compiledPathOf(output), `${JSON.stringify(compiled, null, 2)}\n`, 0o666);
+  } catch (error) {
+    throw new InputError(`${output} cannot be written (${messageOf(error)}). Choose another path.`);
+  }
+  left.sort((one, other) => one.seq - other.seq);
+  return {
+    skill: output,
+    compiled: compiledPathOf(output),
+    target,
+    steps: steps.length,
+    variables,
+    dropped: left,
+    notes,
+    text,
+  };
+}
+
+async function readScenes(journal: JournalReader, range: Range, left: Dropped[]): Promise<Scene[]> {
+  const scenes: Scene[] = [];
+  const screen = (id: string | undefined) => (id === undefined ? undefined : journal.screen(id));
+  let target: string | undefined;
+  await readMoves(
+    journal,
+    range,
+    (move) => {
+      const { fact } = move;
+      if (fact.step.type === "target" && fact.status === "passed") return;
+      // A switch is written where the next step needs one, which also covers a call that named its own target.
+      if (fact.status === "passed" && target !== undefined && fact.target !== target) {
+        const step = { type: "target", name: fact.target } as const;
+        scenes.push({
+          move: { ...move, type: "target", fact: { ...fact, step, element: undefined, actions: 0 } },
+        });
+      }
+      if (fact.status === "passed") target = fact.target;
+      scenes.push({ move, before: screen(fact.before), after: screen(move.settled) });
+    },
+    (entry) => {
+      if (entry.type === "mark" || entry.status === "skipped") return;
+      left.push(
+        dropped(
+          entry,
+          entry.message === undefined ? "it only looked" : `it failed: ${entry.message.split("\n")[0]}`,
+        ),
+      );
+    },
+  );
+  return prune(scenes, (item) => left.push(item));
+}
+
+export function exportText({ skill, compiled, steps, variables, dropped: left, notes }: Exported): string {
+  // Looks are many and say little, so they give way first.
+  const telling =
+    left.length > MOST_DROPPED_LISTED ? left.filter(({ why }) => why !== "it only looked") : left;
+  const listed = telling.slice(0, MOST_DROPPED_LISTED);
+  return [
+    `Wrote ${skill} (${plural(steps, "step")}) and ${compiled}`,
+    ...(variables.length > 0 ? [`Variables: ${variables.join(", ")}`] : []),
+    ...notes.map((note) => `Note: ${note}`),
+    ...(left.length > 0 ? ["Dropped:"] : []),
+    ...listed.map(({ seq, step, why }) => `  seq ${seq}, ${step}: ${why}`),
+    ...(left.length > listed.length
+      ? [`  and ${left.length - listed.length} more, which \`reprise export --json\` lists`]
+      : []),
+  ].join("\n");
+}

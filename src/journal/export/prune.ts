@@ -1,0 +1,151 @@
+import { stepText, swipeDirection } from "../../model/describe.js";
+import { isControl, type Screen, type ScreenElement } from "../../model/screen.js";
+import { isCheck } from "../../model/step.js";
+import { identity, isSamePlace, looksTheSame } from "../../screen/changes.js";
+import { withoutClocks } from "../../screen/clocks.js";
+import { isDestructive } from "../../screen/risk.js";
+import type { Move } from "../moves.js";
+import type { Entry } from "../timeline.js";
+
+/** A move with its screens at hand. */
+export interface Scene {
+  move: Move;
+  before?: Screen;
+  after?: Screen;
+}
+
+export interface Dropped {
+  seq: number;
+  step: string;
+  why: string;
+}
+
+export function dropped({ seq, type, label }: Entry, why: string): Dropped {
+  return { seq, step: stepText(type, label), why };
+}
+
+/** These may do their work without showing it. */
+const committing = /\b(save|copy|add|apply|submit|confirm|refresh|sync|start|stop|done|ok|yes|like|vote)\b/i;
+const retreating = /^(back|go back|[<‹←] ?.*|cancel|close|dismiss|no|not now|[x×✕]|home)$/i;
+
+/** Leaves out failed calls, actions that changed nothing, and trips that came back to where they began. */
+export function prune(scenes: Scene[], drop: (dropped: Dropped) => void): Scene[] {
+  const effective = scenes.filter((scene) => {
+    const why = whyIdle(scene);
+    if (why) drop(dropped(scene.move, why));
+    return !why;
+  });
+  const kept: Scene[] = [];
+  const detours: Scene[] = [];
+  for (const scene of effective) {
+    const length = tripLength(kept, scene);
+    if (length > 0) detours.push(...kept.splice(-length), scene);
+    else kept.push(scene);
+  }
+  // If the trip is all that was done, it is what was meant.
+  if (!kept.some(({ move }) => move.fact.actions > 0)) return effective;
+  for (const { move } of detours) drop(dropped(move, "a detour that came back to where it began"));
+  return kept;
+}
+
+function whyIdle(scene: Scene): string | undefined {
+  const { fact, status, message = "" } = scene.move;
+  const { step, element, actions } = fact;
+  if (status === "failed") {
+    // Even a search that found nothing has moved the list, and the next tap may count on that.
+    if (step.type === "scroll_to" && actions > 0 && scene.after && !isUnchanged(scene)) return undefined;
+    const hadEffect = actions > 0 && !isUnchanged(scene);
+    return `it failed${hadEffect ? ", but may have changed something that later steps need" : ""}: ${message.split("\n")[0]}`;
+  }
+  if (isCheck(step)) return undefined;
+  const showsItsWork =
+    step.type === "swipe" ||
+    (step.type === "tap" && !(element && worksUnseen(element))) ||
+    (step.type === "press_key" && !element && step.modifiers.length === 0 && typeof step.key === "string");
+  return showsItsWork && isUnchanged(scene) ? "it changed nothing" : undefined;
+}
+
+function worksUnseen(element: ScreenElement): boolean {
+  const { text, role } = element;
+  return (
+    role === "field" ||
+    role === "password" ||
+    isDestructive(text, role) ||
+    (role === "button" && committing.test(text))
+  );
+}
+
+function isUnchanged({ move, before, after }: Scene): boolean {
+  if (!before || !after) return false;
+  // A control that changes only a time may be a time picker.
+  const { element } = move.fact;
+  return element && isControl(element) ? looksTheSame(before, after) : looksAlike(before, after);
+}
+
+function looksAlike(before: Screen, after: Screen): boolean {
+  const unclocked = (screen: Screen): Screen => ({
+    ...screen,
+    url: screen.url?.replace(/#\/?$/, ""),
+    elements: screen.elements.map((element) => {
+      const text = withoutClocks(element.text);
+      const state = element.state?.filter((name) => name !== "focused");
+      // A clock's width follows its digits.
+      const box = text === element.text ? element.box : { x: 0, y: 0, w: 0, h: 0 };
+      return { ...element, text, box, state: state?.length ? state : undefined };
+    }),
+  });
+  return looksTheSame(unclocked(before), unclocked(after), identity);
+}
+
+/** How many of the last kept scenes this one undoes, or 0. */
+function tripLength(kept: Scene[], last: Scene): number {
+  if (!last.after || !isWayBack(last)) return 0;
+  for (let length = 1; length <= kept.length; length++) {
+    const scene = kept[kept.length - length];
+    if (!scene?.before || !onlyNavigates(scene)) return 0;
+    if (looksAlike(scene.before, last.after)) return length;
+  }
+  return 0;
+}
+
+function isWayBack(scene: Scene): boolean {
+  const { step, element } = scene.move.fact;
+  if (step.type === "tap")
+    return (
+      element !== undefined && (retreating.test(element.text) || element.role === "tab" || isLink(element))
+    );
+  return (
+    step.type === "back" ||
+    step.type === "home" ||
+    (step.type === "press_key" && step.key === "escape") ||
+    isScroll(scene)
+  );
+}
+
+function isLink({ role, text }: ScreenElement): boolean {
+  return role === "link" && !committing.test(text) && !isDestructive(text, role);
+}
+
+function onlyNavigates(scene: Scene): boolean {
+  const { move, before, after } = scene;
+  const { step, element } = move.fact;
+  if (step.type === "launch" || step.type === "back" || isScroll(scene)) return true;
+  if (step.type !== "tap" || !element || !before || !after) return false;
+  const opensDialog = before.dialog === undefined && after.dialog !== undefined;
+  if (opensDialog || element.role === "tab" || retreating.test(element.text)) return true;
+  if (committing.test(element.text) || isDestructive(element.text, element.role)) return false;
+  const moves = !isSamePlace(before, after) || before.url !== after.url;
+  return moves && element.role !== "button";
+}
+
+/** A scroll_to, or a swipe along a list that had more to show. */
+export function isScroll({ move, before, after }: Scene): boolean {
+  const { step } = move.fact;
+  if (step.type !== "swipe") return step.type === "scroll_to";
+  if (!before || before.title !== after?.title || before.app !== after?.app) return false;
+  const direction = typeof step.path === "string" ? step.path : swipeDirection(step.path);
+  return (
+    (direction === "up" || direction === "down") &&
+    !!before.more?.includes(direction === "up" ? "below" : "above")
+  );
+}

@@ -1,0 +1,37 @@
+import { createHash, randomBytes } from "node:crypto";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf } from "../model/errors.js";
+
+export const EVENTS_FILE = "events.jsonl";
+export const PRIVATE_FILE = 0o600;
+
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Readers see the old file or the new one, also while several processes write it. */
+export function writeWhole(path: string, data: string | Uint8Array, mode = PRIVATE_FILE): void {
+  mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE_FILE ? 0o700 : undefined });
+  const draft = `${path}.${randomBytes(4).toString("hex")}.tmp`;
+  try {
+    writeFileSync(draft, data, { mode, flag: "wx" });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+export function isAlive(pid: number): boolean {
+  if (pid <= 0) return false;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}

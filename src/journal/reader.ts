@@ -1,0 +1,169 @@
+import { closeSync, createReadStream, openSync, readSync } from "node:fs";
+import { InputError, messageOf } from "../model/errors.js";
+import { eventSchema, eventTypes, FORMAT_VERSION, type EventOf, type JournalEvent } from "../model/event.js";
+import { firstIssue } from "../model/issues.js";
+import { isObject, tryJson } from "../model/json.js";
+import type { Screen } from "../model/screen.js";
+
+const CHUNK_BYTES = 256 * 1024;
+const SCREENS_IN_MEMORY = 256;
+const NEWLINE = 0x0a;
+const RESTORE = "The journal was edited or damaged: mend that line, or restore the file.";
+
+interface Place {
+  line: number;
+  offset: number;
+  length: number;
+}
+
+/** Streams an events file. It keeps where each screen lies, and only a few screens themselves. */
+export class JournalReader {
+  /** Faults that lose nothing that is there, such as a torn last line. */
+  readonly warnings = new Set<string>();
+  private start?: EventOf<"start">;
+  private readonly places = new Map<string, Place>();
+  private readonly screens = new Map<string, Screen>();
+
+  constructor(readonly path: string) {}
+
+  /** Known once `read` has begun. */
+  get header(): EventOf<"start"> {
+    if (!this.start)
+      throw new InputError(
+        `${this.path} is empty, so it is not a journal. Choose a run from \`reprise runs\`.`,
+      );
+    return this.start;
+  }
+
+  /** Calls `visit` with each event in order, until it returns false. */
+  async read(visit: (event: JournalEvent) => boolean | void): Promise<void> {
+    let rest: Buffer = Buffer.alloc(0);
+    let restOffset = 0;
+    let line = 0;
+    let lastSeq = 0;
+    const take = (text: string, place: Place): boolean => {
+      if (text.trim() === "") return true;
+      const { seq, event } = this.parse(text, place, lastSeq === 0);
+      if (seq !== lastSeq + 1 && this.warnings.size === 0) {
+        this.warnings.add(
+          `${this.path}:${line}: seq ${seq} follows ${lastSeq}: lines were removed or moved. It is read as it stands.`,
+        );
+      }
+      lastSeq = seq;
+      return !event || visit(event) !== false;
+    };
+    for await (const chunk of this.chunks()) {
+      const bytes = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
+      let from = 0;
+      for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, (from = end + 1))) {
+        if (
+          !take(bytes.toString("utf8", from, end), {
+            line: ++line,
+            offset: restOffset + from,
+            length: end - from,
+          })
+        )
+          return;
+      }
+      rest = bytes.subarray(from);
+      restOffset += from;
+    }
+    const tail = rest.toString("utf8");
+    line += 1;
+    if (lastSeq > 0 && tail.trim() !== "" && tryJson(tail) === undefined) {
+      this.warnings.add(
+        `${this.path}:${line}: the last line is torn, as a crash leaves it, and is left out. Everything before it is read; nothing needs mending.`,
+      );
+    } else {
+      take(tail, { line, offset: restOffset, length: rest.length });
+    }
+    void this.header;
+  }
+
+  /** A screen that an event read so far has named. */
+  screen(id: string): Screen {
+    const screen = this.screens.get(id) ?? this.reread(id);
+    this.remember(id, screen);
+    return screen;
+  }
+
+  private async *chunks(): AsyncGenerator<Buffer> {
+    try {
+      yield* createReadStream(this.path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>;
+    } catch (error) {
+      throw new InputError(
+        `${this.path} cannot be read (${messageOf(error)}). Choose a run from \`reprise runs\`.`,
+      );
+    }
+  }
+
+  private parse(text: string, place: Place, isFirst: boolean): { seq: number; event?: JournalEvent } {
+    const fail = (message: string) => new InputError(`${this.path}:${place.line}: ${message}`);
+    const json = tryJson(isFirst ? text.replace(/^\ufeff/, "") : text);
+    if (isFirst) checkHeader(json, text, fail);
+    if (!isObject(json)) throw fail(`this line is not a JSON object. ${RESTORE}`);
+    // A later release may add kinds of event without a new format.
+    if (typeof json.type === "string" && typeof json.seq === "number" && !eventTypes.has(json.type)) {
+      return { seq: json.seq };
+    }
+    const parsed = eventSchema.safeParse(json);
+    if (!parsed.success) throw fail(`${firstIssue(parsed.error)}. ${RESTORE}`);
+    const event = parsed.data;
+    if (event.type === "start") {
+      if (!isFirst) throw fail("a second run starts here. Keep one run in each file.");
+      this.start = event;
+    } else if (event.type === "screen") {
+      this.places.set(event.id, place);
+      this.remember(event.id, event.screen);
+    }
+    const unknown = screensNamedBy(event).find((id) => id !== undefined && !this.places.has(id));
+    if (unknown !== undefined)
+      throw fail(`it names the screen ${unknown}, which no earlier line holds. ${RESTORE}`);
+    return { seq: event.seq, event };
+  }
+
+  private remember(id: string, screen: Screen): void {
+    this.screens.delete(id);
+    this.screens.set(id, screen);
+    if (this.screens.size > SCREENS_IN_MEMORY) this.screens.delete(this.screens.keys().next().value ?? "");
+  }
+
+  private reread(id: string): Screen {
+    const { offset = 0, length = 0 } = this.places.get(id) ?? {};
+    const event = eventSchema.safeParse(tryJson(readBytes(this.path, offset, length).toString("utf8"))).data;
+    if (event?.type !== "screen")
+      throw new InputError(`${this.path} changed while it was being read. Try again.`);
+    return event.screen;
+  }
+}
+
+function screensNamedBy(event: JournalEvent): (string | undefined)[] {
+  if (event.type === "step") return [event.before, event.after];
+  return event.type === "result" && event.status === "ok" && event.value.type === "observe"
+    ? [event.value.screen]
+    : [];
+}
+
+function checkHeader(json: unknown, text: string, fail: (message: string) => InputError): void {
+  if (text.includes("\0")) throw fail("this file is not UTF-8. Save it as UTF-8.");
+  if (isObject(json) && typeof json.format === "number" && json.format > FORMAT_VERSION) {
+    throw fail(
+      `this journal has format version ${json.format}, from a newer reprise; this one reads up to ${FORMAT_VERSION}. Update reprise.`,
+    );
+  }
+  if (!isObject(json) || json.type !== "start") {
+    throw fail(
+      'this is not the "start" line that opens a journal. Give the events.jsonl of a run from `reprise runs`.',
+    );
+  }
+}
+
+export function readBytes(path: string, offset: number, length: number): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,88 @@
+import { stepText } from "../model/describe.js";
+import type { Range, RunStatus } from "../model/event.js";
+import { fold, plural, quote } from "../model/text.js";
+import { changesBetween } from "../screen/changes.js";
+import type { JournalReader } from "./reader.js";
+import { isAction, readTimeline, type Entry, type Task } from "./timeline.js";
+
+export interface ShowOptions extends Range {
+  grep?: string;
+  failed?: boolean;
+}
+
+export interface ShownStep extends Omit<Entry, "fact"> {
+  /** Its number among the actions shown, as diff counts them. */
+  step?: number;
+  /** The title of the screen that it left. */
+  screen?: string;
+}
+
+export interface Shown {
+  id: string;
+  status: RunStatus;
+  startedAt: string;
+  target: string;
+  tasks: Task[];
+  steps: ShownStep[];
+}
+
+export async function show(journal: JournalReader, { grep, failed, ...range }: ShowOptions): Promise<Shown> {
+  const steps: ShownStep[] = [];
+  const wanted = grep === undefined ? undefined : fold(grep);
+  let actions = 0;
+  const { status, tasks } = await readTimeline(journal, range, (entry) => {
+    const { fact, ...shown } = entry;
+    const step = isAction(entry) ? ++actions : undefined;
+    if (failed && entry.status !== "failed" && entry.status !== "unfinished") return;
+    const screenId = fact?.after ?? fact?.before;
+    const screen = screenId === undefined ? undefined : journal.screen(screenId).title;
+    const texts = () => [entry.type, entry.label, entry.message, screen, ...appearedTexts(journal, entry)];
+    if (wanted !== undefined && !texts().some((text) => text !== undefined && fold(text).includes(wanted)))
+      return;
+    steps.push({ ...shown, step, screen });
+  });
+  const { id, startedAt, target } = journal.header;
+  return { id, status, startedAt, target, tasks, steps };
+}
+
+function appearedTexts(journal: JournalReader, { fact }: Entry): string[] {
+  if (fact?.before === undefined || fact.after === undefined) return [];
+  return changesBetween(journal.screen(fact.before), journal.screen(fact.after)).appeared.map(
+    ({ text }) => text,
+  );
+}
+
+export function showText({ id, status, startedAt, target, tasks, steps }: Shown): string {
+  const lines = [
+    `Run ${id} on ${quote(target)}: ${status}, started ${startedAt}, ${plural(tasks.length, "task")}`,
+  ];
+  if (steps.length === 0) return `${lines[0]}\nNo steps match.`;
+  lines.push("", "   seq      time  step");
+  let previous: ShownStep | undefined;
+  for (const step of steps) {
+    const task = tasks[step.task - 1];
+    if (task && step.task !== previous?.task) {
+      lines.push(
+        `Task ${task.task}: ${task.marked ? quote(task.label) : task.label} (seq ${task.from} to ${task.to})`,
+      );
+    }
+    const arrival =
+      step.screen !== undefined && step.screen !== previous?.screen ? `  → ${quote(step.screen, 60)}` : "";
+    const verdict = step.status === "passed" ? "" : `  ${step.status.toUpperCase()}`;
+    const columns = `${String(step.seq).padStart(6)} ${clock(step.t).padStart(9)}  ${String(step.step ?? "").padStart(4)}`;
+    lines.push(`${columns}  ${stepText(step.type, step.label)}${arrival}${verdict}`);
+    for (const line of step.message?.split("\n") ?? []) lines.push(`${" ".repeat(26)}${line}`);
+    previous = { ...step, screen: step.screen ?? previous?.screen };
+  }
+  return lines.join("\n");
+}
+
+function clock(ms: number): string {
+  const [hours, minutes, seconds] = [
+    Math.floor(ms / 3_600_000),
+    Math.floor(ms / 60_000) % 60,
+    (ms % 60_000) / 1000,
+  ];
+  const rest = `${String(minutes).padStart(hours ? 2 : 1, "0")}:${(Math.floor(seconds * 10) / 10).toFixed(1).padStart(4, "0")}`;
+  return hours ? `${hours}:${rest}` : rest;
+}

@@ -1,0 +1,120 @@
+import { randomBytes } from "node:crypto";
+import { closeSync, fdatasyncSync, fsyncSync, openSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { Subject, type Observable } from "rxjs";
+import { InputError, messageOf } from "../model/errors.js";
+import {
+  BEHAVIOUR_VERSION,
+  FORMAT_VERSION,
+  type EventOf,
+  type JournalEvent,
+  type Unstamped,
+} from "../model/event.js";
+import type { Screen } from "../model/screen.js";
+import { EVENTS_FILE, makePrivateFolder, PRIVATE_FILE, sha256 } from "./files.js";
+
+export type RunHeader = Pick<EventOf<"start">, "version" | "command" | "target" | "tuning">;
+
+/** The journal cannot be written, so nothing more may be done in this run. */
+export class JournalFailure extends InputError {
+  constructor(path: string, cause: unknown) {
+    super(
+      `The journal at ${path} cannot be written (${messageOf(cause)}), so no more actions are taken. Free some space or set REPRISE_HOME, then start reprise again.`,
+    );
+  }
+}
+
+export function screenId(screen: Screen): string {
+  return sha256(JSON.stringify(screen)).slice(0, 16);
+}
+
+/** Appends one run's events. Lines gather in memory until `flush`, so a turn of the loop is one write. */
+export class JournalWriter {
+  readonly id: string;
+  readonly folder: string;
+  readonly path: string;
+  /** Each event, once it is in the file. */
+  readonly events: Observable<JournalEvent>;
+
+  private readonly subject = new Subject<JournalEvent>();
+  private readonly origin = performance.now();
+  private readonly screens = new Set<string>();
+  private readonly file: number;
+  private unwritten: JournalEvent[] = [];
+  private seq = 0;
+  private failure?: JournalFailure;
+  private closed = false;
+
+  constructor(root: string, header: RunHeader) {
+    const startedAt = new Date().toISOString();
+    const digits = startedAt.replace(/\D/g, "");
+    this.id = `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${digits.slice(14)}${randomBytes(2).toString("hex")}`;
+    this.folder = join(root, this.id);
+    this.path = join(this.folder, EVENTS_FILE);
+    this.events = this.subject.asObservable();
+    try {
+      makePrivateFolder(this.folder);
+      this.file = openSync(this.path, "ax", PRIVATE_FILE);
+      for (const folder of [this.folder, root]) syncFolder(folder);
+    } catch (error) {
+      throw new JournalFailure(this.path, error);
+    }
+    const versions = { format: FORMAT_VERSION, behaviour: BEHAVIOUR_VERSION };
+    this.append({ type: "start", ...versions, id: this.id, startedAt, pid: process.pid, ...header });
+    this.flush();
+  }
+
+  /** Returns the event's seq. */
+  append(event: Unstamped): number {
+    if (this.failure) throw this.failure;
+    if (this.closed) throw new Error("The run has ended.");
+    this.unwritten.push({ seq: ++this.seq, t: Math.round(performance.now() - this.origin), ...event });
+    return this.seq;
+  }
+
+  /** A screen that repeats is written once. */
+  appendScreen(id: string, screen: Screen): void {
+    if (!this.screens.has(id)) this.append({ type: "screen", id, screen });
+    this.screens.add(id);
+  }
+
+  /** With `durably`, the lines have reached the disk when it returns. */
+  flush(durably = false): void {
+    if (this.failure) throw this.failure;
+    const events = this.unwritten;
+    this.unwritten = [];
+    try {
+      const bytes = Buffer.from(events.map((event) => `${JSON.stringify(event)}\n`).join(""));
+      for (let written = 0; written < bytes.length;) written += writeSync(this.file, bytes, written);
+      if (durably) fdatasyncSync(this.file);
+    } catch (error) {
+      // The file may now end in half a line. Anything appended after it would make that line corrupt.
+      throw (this.failure = new JournalFailure(this.path, error));
+    }
+    for (const event of events) this.subject.next(event);
+  }
+
+  close(status: EventOf<"end">["status"]): void {
+    if (this.closed) return;
+    try {
+      if (this.failure) return;
+      this.append({ type: "end", status });
+      this.flush(true);
+    } finally {
+      this.closed = true;
+      closeSync(this.file);
+      this.subject.complete();
+    }
+  }
+}
+
+/** A synced line is lost all the same if its file's name is not on disk. Windows cannot sync a folder. */
+function syncFolder(path: string): void {
+  if (process.platform === "win32") return;
+  const folder = openSync(path, "r");
+  try {
+    fsyncSync(folder);
+  } finally {
+    closeSync(folder);
+  }
+}

@@ -1,0 +1,142 @@
+import { assign, enqueueActions, sendTo, setup } from "xstate";
+import type { EffectEvent, LoadedSkill } from "../model/effect.js";
+import type { Fact } from "../model/event.js";
+import type { Fault, Job, JobOutcome, Sight, StepOutcome, Tuning, View } from "../model/job.js";
+import type { Step } from "../model/step.js";
+import { effect, outboxOf } from "./effect.js";
+import { stepMachine, type StepInput, type StepOutput } from "./step.js";
+
+export interface PlaybackInput {
+  call: number;
+  job: Job;
+  sight: Sight;
+  tuning: Tuning;
+}
+
+export interface PlaybackOutput {
+  outcome: JobOutcome;
+  sight: Sight;
+}
+
+interface PlaybackContext extends PlaybackInput {
+  known: View[];
+  steps: Step[];
+  played: StepOutcome[];
+  skill?: LoadedSkill;
+  fault?: Fault;
+}
+
+/** Plays a job's steps in order and stops at the first that fails. A live call is a job of one step. */
+export const playbackMachine = setup({
+  types: {
+    input: {} as PlaybackInput,
+    context: {} as PlaybackContext,
+    events: {} as EffectEvent | { type: "cancel" },
+    output: {} as PlaybackOutput,
+  },
+  actors: { effect, step: stepMachine },
+  guards: {
+    needsLoading: ({ context }) => "skill" in context.job.source && !context.skill,
+    stepFailed: ({ context }) => context.played.at(-1)?.status === "failed",
+    stepsRemain: ({ context }) => context.played.length < context.steps.length,
+  },
+  actions: {
+    recordStep: enqueueActions(({ context, enqueue, system }, { outcome, sight }: StepOutput) => {
+      enqueue.assign({ sight, played: [...context.played, outcome] });
+      const fact = stepFact(context.call, context.played.length, outcome);
+      enqueue(() => outboxOf(system).push({ kind: "fact", fact }));
+    }),
+    skipTheRest: enqueueActions(({ context, enqueue, system }) => {
+      const { call, steps, played } = context;
+      const skipped = steps
+        .slice(played.length)
+        .map((step): StepOutcome => ({ step, target: targetOf(context), status: "skipped", actions: 0 }));
+      enqueue.assign({ played: [...played, ...skipped] });
+      const facts = skipped.map((outcome, index) => stepFact(call, played.length + index, outcome));
+      enqueue(() => facts.forEach((fact) => outboxOf(system).push({ kind: "fact", fact })));
+    }),
+  },
+}).createMachine({
+  id: "playback",
+  context: ({ input }) => ({
+    ...input,
+    known: input.sight.views,
+    steps: "steps" in input.job.source ? input.job.source.steps : [],
+    played: [],
+  }),
+  initial: "choosing",
+  states: {
+    choosing: {
+      always: [
+        { guard: "needsLoading", target: "loading" },
+        { guard: "stepFailed", target: "ended", actions: "skipTheRest" },
+        { guard: "stepsRemain", target: "stepping" },
+        { target: "ended" },
+      ],
+    },
+    loading: {
+      invoke: {
+        src: "effect",
+        input: ({ context }) => {
+          const { source, gated } = context.job;
+          if (!("skill" in source)) throw new Error("Playback came to load a job that names no skill.");
+          const { skill: name, vars, compiled } = source;
+          return { type: "skill", target: targetOf(context), name, vars, compiled, gated };
+        },
+      },
+      on: {
+        loaded: {
+          target: "choosing",
+          actions: assign(({ event: { skill } }) => ({ skill, steps: skill.steps })),
+        },
+        mishap: {
+          target: "ended",
+          actions: assign({ fault: ({ event }) => ({ code: event.status, message: event.error }) }),
+        },
+        cancel: {
+          target: "ended",
+          actions: assign({ fault: { code: "cancelled", message: "Cancelled before any action." } }),
+        },
+      },
+    },
+    stepping: {
+      invoke: {
+        id: "step",
+        src: "step",
+        input: ({ context }) => nextStep(context),
+        onDone: { target: "choosing", actions: { type: "recordStep", params: ({ event }) => event.output } },
+      },
+      on: { cancel: { actions: sendTo("step", { type: "cancel" }) } },
+    },
+    ended: { type: "final" },
+  },
+  output: ({ context: { sight, fault, skill, played, known } }) => ({
+    sight,
+    outcome: {
+      ok: !fault && played.every(({ status }) => status === "passed"),
+      fault,
+      skill,
+      steps: played,
+      known,
+    },
+  }),
+});
+
+/** A call's own target holds until one of its steps switches to another. */
+function targetOf({ job, sight, played }: PlaybackContext): string {
+  if (job.target === undefined || played.some(({ step }) => step.type === "target")) return sight.target;
+  return job.target;
+}
+
+function nextStep(context: PlaybackContext): StepInput {
+  const { steps, played, sight, tuning, job } = context;
+  const step = steps[played.length];
+  if (!step) throw new Error("Playback came to play a step past the last.");
+  return { step, target: targetOf(context), sight, tuning, patienceMs: job.patienceMs, gated: job.gated };
+}
+
+function stepFact(call: number, index: number, outcome: StepOutcome): Fact {
+  const { step, target, status, fault, actions, before, after, element, typed } = outcome;
+  const screens = { before: before?.id, after: after?.id };
+  return { type: "step", call, index, step, target, status, fault, actions, ...screens, element, typed };
+}

@@ -1,0 +1,114 @@
+import { pointText } from "../model/describe.js";
+import type { Fault, View } from "../model/job.js";
+import {
+  hasState,
+  isControl,
+  touchPoint,
+  type Point,
+  type Screen,
+  type ScreenElement,
+} from "../model/screen.js";
+import type { Label, StepOf } from "../model/step.js";
+import { quote } from "../model/text.js";
+import { withoutClocks } from "../screen/clocks.js";
+import { elementAt, findLabel, likeliestLabels } from "../screen/find.js";
+import { linesOf } from "../screen/lines.js";
+import { referable, refName } from "../screen/refs.js";
+import type { Resolution } from "./resolve.js";
+
+const MOST_LISTED = 12;
+
+export function resolveTap({ aim, guard }: StepOf<"tap">, view: View, known: View | undefined): Resolution {
+  if ("at" in aim) return byPoint(aim.at, view.screen, known?.screen);
+  if ("ref" in aim) return byRef(aim.ref, view);
+  const resolution = byLabel(aim, view);
+  const role = resolution.kind === "act" ? resolution.element?.role : undefined;
+  if (role === undefined || guard?.role === undefined || role === guard.role) return resolution;
+  return unmet(
+    "wrong_screen",
+    `${quote(aim.text)} was a ${guard.role} when this step was recorded, and is now a ${role}.`,
+  );
+}
+
+/** What is on a screen that lacks a label, and where else it may be. */
+export function absence(screen: Screen, label: string): string {
+  const labels = likeliestLabels(screen, label, 5).map((text) => quote(text, 60));
+  return [
+    labels.length > 0 ? `The nearest labels are ${labels.join(", ")}.` : "The screen shows no text.",
+    ...(screen.more ? [`More lies ${screen.more.join(" and ")}; scroll_to brings a label into view.`] : []),
+    ...(screen.busy ? [`The screen has not settled: ${screen.busy}.`] : []),
+  ].join(" ");
+}
+
+function byLabel(label: Label, view: View): Resolution {
+  const finding = findLabel(view.screen, label);
+  const name = quote(label.text);
+  switch (finding.kind) {
+    case "found":
+      return touch(finding.element);
+    case "covered":
+      return covered(label.text, finding.by);
+    case "missing":
+      return unmet(
+        "missing",
+        `No ${label.role ?? "element"} is labelled ${name}. ${absence(view.screen, label.text)}`,
+      );
+    default: {
+      const { length } = finding.matches;
+      const lines = linesOf(view, finding.matches.slice(0, MOST_LISTED));
+      if (length > MOST_LISTED) lines.push(`and ${length - MOST_LISTED} more`);
+      return finding.kind === "ambiguous"
+        ? unmet(
+            "ambiguous",
+            `${length} elements are labelled ${name}. Choose with ref, near or index.`,
+            lines,
+          )
+        : unmet("missing", `No ${name} fits that near or index; these have the label.`, lines);
+    }
+  }
+}
+
+function byRef(ref: string, { screen, refs }: View): Resolution {
+  const element = referable(screen)[refs.findIndex((number) => refName(number) === ref)];
+  if (!element) {
+    const message = `The ref ${quote(ref)} is stale: it is not on the screen as it is now. Nothing was tapped. Use a ref from the latest reply, or describe_screen.`;
+    return { kind: "impossible", fault: { code: "stale", message } };
+  }
+  return element.by === undefined ? touch(element) : covered(element.text, element.by);
+}
+
+function byPoint(at: Point, screen: Screen, known: Screen | undefined): Resolution {
+  const { w, h } = screen.size;
+  if (at.x < 0 || at.y < 0 || at.x > w || at.y > h) {
+    const message = `${pointText(at)} is outside the window, which is ${w}x${h} points.`;
+    return { kind: "impossible", fault: { code: "outside", message } };
+  }
+  const element = elementAt(screen, at);
+  const meant = known && known !== screen ? elementAt(known, at) : element;
+  if (gist(meant) !== gist(element)) {
+    const name = (hit: ScreenElement | undefined) => (hit ? quote(hit.text, 60) : "nothing");
+    const message = `The screen changed since it was last read: ${pointText(at)} held ${name(meant)} and now holds ${name(element)}. Nothing was tapped.`;
+    return { kind: "impossible", fault: { code: "stale", message } };
+  }
+  return element ? touch(element, at) : { kind: "act", action: { kind: "tap", at } };
+}
+
+/** A ticking clock, or a counter in plain text, is still the thing that was aimed at. */
+function gist(element: ScreenElement | undefined): string {
+  if (!element) return "";
+  const text = withoutClocks(`${element.text}\n${element.parent ?? ""}`);
+  return `${element.role}\n${isControl(element) ? text : text.replace(/\d+/g, "0")}`;
+}
+
+function touch(element: ScreenElement, at = touchPoint(element)): Resolution {
+  if (hasState(element, "disabled")) return unmet("disabled", `${quote(element.text)} is disabled.`);
+  return { kind: "act", action: { kind: "tap", at }, element };
+}
+
+function covered(text: string, by: string): Resolution {
+  return unmet("covered", `${quote(text)} is covered by ${by}. Deal with that first.`);
+}
+
+function unmet(code: Fault["code"], why: string, lines: string[] = []): Resolution {
+  return { kind: "unmet", fault: { code, message: [`${why} Nothing was tapped.`, ...lines].join("\n") } };
+}

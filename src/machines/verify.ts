@@ -1,0 +1,63 @@
+import type { Fault } from "../model/job.js";
+import { hasState, MAX_VALUE_LENGTH, type Screen, type ScreenElement } from "../model/screen.js";
+import type { Step } from "../model/step.js";
+import { fold, quote } from "../model/text.js";
+import { looksTheSame } from "../screen/changes.js";
+import { focusedField } from "../screen/find.js";
+import { placeText } from "../screen/lines.js";
+import { absence } from "./resolve-tap.js";
+import { isReached } from "./resolve.js";
+
+export interface Attempt {
+  step: Step;
+  actions: number;
+  element?: ScreenElement;
+  typed?: string;
+}
+
+/** Why the screen after an action shows that it did not work, if it does. */
+export function verify(attempt: Attempt, before: Screen | undefined, after: Screen): Fault | undefined {
+  const { step } = attempt;
+  const unchanged = () => before !== undefined && looksTheSame(before, after);
+  switch (step.type) {
+    case "type":
+      return readBack(attempt, after);
+    case "back":
+      return unchanged()
+        ? unverified("Pressed back, but nothing changed: there may be nowhere to go back to.")
+        : undefined;
+    case "launch":
+      if (after.app !== undefined || after.url !== undefined) return undefined;
+      return unverified(`${quote(step.name)} did not open: the screen is ${placeText(after)}.`);
+    case "scroll_to": {
+      if (!unchanged() || isReached(after, step.label)) return undefined;
+      const blocked = after.dialog === undefined ? "" : `The dialog ${quote(after.dialog)} is in front. `;
+      const message = `'${step.label}' not found — scroll exhausted after ${attempt.actions} scroll(s). ${blocked}${absence(after, step.label)}`;
+      return { code: "missing", message };
+    }
+    default:
+      return undefined;
+  }
+}
+
+function readBack({ element, typed = "" }: Attempt, after: Screen): Fault | undefined {
+  const field = focusedField(after);
+  // Return, Tab and fields that pass the focus on take the text out of reach. The reply shows what happened.
+  if (!field || !element || field.text !== element.text || /[\n\t]/.test(typed)) return undefined;
+  if (field.role === "password") {
+    return hasState(field, "filled")
+      ? undefined
+      : unverified(`The text did not arrive: ${quote(field.text)} is empty.`);
+  }
+  if (field.box.x !== element.box.x && typed.length > (field.value?.length ?? 0)) return undefined;
+  const value = field.value ?? "";
+  // A field may space, punctuate or capitalise what it is given, but may not lose any of it.
+  const letters = (text: string) => fold(text).replace(/[^\p{L}\p{N}\p{So}]/gu, "");
+  const end = typed.slice(-MAX_VALUE_LENGTH / 2);
+  if (letters(end) ? letters(value).includes(letters(end)) : value.includes(end.trim())) return undefined;
+  return unverified(`The text did not arrive whole: ${quote(field.text)} holds ${quote(value)}.`);
+}
+
+function unverified(message: string): Fault {
+  return { code: "unverified", message };
+}

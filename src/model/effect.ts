@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { actionSchema, handleSchema } from "./action.js";
+import { boxSchema, elementSchema, sizeSchema, type Screen } from "./screen.js";
+import { stepSchema } from "./step.js";
+
+/** Everything that a machine can ask of the world. */
+export const effectSchema = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("observe"),
+    target: z.string(),
+    settleMs: z.number(),
+    until: z
+      .object({ unlike: z.string(), waitMs: z.number() })
+      .optional()
+      .describe("Keep reading until the screen is not this one, or the time is up"),
+  }),
+  z.object({
+    type: z.literal("act"),
+    target: z.string(),
+    action: actionSchema,
+    app: z.string().optional().describe("The app in front"),
+    element: elementSchema.optional().describe("What the action hits, or the field that has the keys"),
+    gated: z.boolean().optional().describe("The action may not send, pay or delete"),
+  }),
+  z.object({
+    type: z.literal("capture"),
+    target: z.string(),
+    grid: z.boolean().optional(),
+    scale: z.number().optional(),
+    region: boxSchema.optional(),
+  }),
+  z.object({ type: z.literal("connect"), target: z.string() }),
+  z.object({
+    type: z.literal("skill"),
+    target: z.string(),
+    name: z.string(),
+    vars: z.record(z.string(), handleSchema),
+    compiled: z.boolean(),
+    gated: z.boolean(),
+  }),
+]);
+
+export const pictureSchema = z.object({
+  frame: z.string().describe("A file in the run's frames folder"),
+  pixels: sizeSchema,
+  region: boxSchema.describe("The part of the window that it shows, in points"),
+});
+
+export const skillSchema = z.object({
+  name: z.string(),
+  path: z.string(),
+  steps: z.array(stepSchema),
+  warnings: z.array(z.string()),
+});
+
+/** A successful effect's value; `type` is the effect's. */
+export const valueSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("observe"), screen: z.string(), elapsedMs: z.number() }),
+  z.object({
+    type: z.literal("act"),
+    typed: z.string().optional().describe("The text behind the action's handle, with secrets masked"),
+  }),
+  z.object({ type: z.literal("capture"), picture: pictureSchema }),
+  z.object({ type: z.literal("connect") }),
+  z.object({ type: z.literal("skill"), skill: skillSchema }),
+]);
+
+/** After `refused` nothing was touched. After the others, an action's outcome is unknown. */
+export const mishapSchema = z.enum(["refused", "failed", "timeout", "cancelled"]);
+
+export type Effect = z.infer<typeof effectSchema>;
+export type EffectOf<Type extends Effect["type"]> = Extract<Effect, { type: Type }>;
+export type EffectValue = z.infer<typeof valueSchema>;
+export type PictureFacts = z.infer<typeof pictureSchema>;
+export type LoadedSkill = z.infer<typeof skillSchema>;
+export type Mishap = z.infer<typeof mishapSchema>;
+export type EffectResult = { status: "ok"; value: EffectValue } | { status: Mishap; error: string };
+
+/** A result as a machine gets it: an observation comes with the screen that its id names. */
+export type EffectEvent =
+  | { type: "observed"; id: string; screen: Screen; elapsedMs: number }
+  | { type: "acted"; typed?: string }
+  | { type: "captured"; picture: PictureFacts }
+  | { type: "connected" }
+  | { type: "loaded"; skill: LoadedSkill }
+  | { type: "mishap"; status: Mishap; error: string };

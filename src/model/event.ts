@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { effectSchema, mishapSchema, valueSchema } from "./effect.js";
+import { faultSchema, stepStatusSchema, tuningSchema } from "./job.js";
+import { elementSchema, screenSchema } from "./screen.js";
+import { stepSchema } from "./step.js";
+
+/** Rises when an older reader would misread a journal. */
+export const FORMAT_VERSION = 1;
+
+/** Rises when the same inputs would make the machines ask for other effects. */
+export const BEHAVIOUR_VERSION = 1;
+
+const seq = z.int().min(1);
+
+function line<Type extends string, Shape extends z.ZodRawShape>(type: Type, about: string, shape: Shape) {
+  const t = z.number().describe("Milliseconds since the run started");
+  return z.object({ seq, t, type: z.literal(type), ...shape }).describe(about);
+}
+
+export const eventSchema = z.discriminatedUnion("type", [
+  line("start", "The header, always the first line", {
+    format: z.int(),
+    behaviour: z.int(),
+    id: z.string(),
+    startedAt: z.string(),
+    version: z.string().describe("The release of reprise that wrote it"),
+    command: z.string(),
+    pid: z.int(),
+    target: z.string(),
+    tuning: tuningSchema,
+  }),
+  line("call", "Input: a tool call that joined the queue", {
+    tool: z.string(),
+    args: z.record(z.string(), z.unknown()),
+  }),
+  line("cancel", "Input: the caller gave up", { call: seq }),
+  line("request", "A machine asked for an effect", {
+    effect: effectSchema,
+    states: z.record(z.string(), z.string()).optional().describe("Where each machine waits for it"),
+  }),
+  z.discriminatedUnion("status", [
+    line("result", "Input: an effect succeeded", {
+      request: seq,
+      status: z.literal("ok"),
+      value: valueSchema,
+    }),
+    line("result", "Input: an effect did not succeed", {
+      request: seq,
+      status: mishapSchema,
+      error: z.string(),
+    }),
+  ]),
+  line("screen", "Fact: a screen seen for the first time", { id: z.string(), screen: screenSchema }),
+  line("frame", "Fact: the picture of a screen", { screen: z.string(), frame: z.string() }),
+  line("step", "Fact: a step ended", {
+    call: seq,
+    index: z.int(),
+    step: stepSchema,
+    target: z.string(),
+    status: stepStatusSchema,
+    fault: faultSchema.optional(),
+    actions: z.int(),
+    before: z.string().optional(),
+    after: z.string().optional(),
+    element: elementSchema.optional(),
+    typed: z.string().optional(),
+  }),
+  line("done", "Fact: a call ended", { call: seq, ok: z.boolean(), fault: faultSchema.optional() }),
+  line("query", "Fact: a call that touched no device was answered", { tool: z.string() }),
+  line("rejected", "Fact: a call was turned away before the queue", { tool: z.string(), error: z.string() }),
+  line("end", "The run closed", { status: z.enum(["done", "failed", "interrupted"]) }),
+]);
+
+export type JournalEvent = z.infer<typeof eventSchema>;
+export type EventOf<Type extends JournalEvent["type"]> = Extract<JournalEvent, { type: Type }>;
+
+/** An event before the writer has numbered and timed it. */
+export type Unstamped<Event = JournalEvent> = Event extends unknown ? Omit<Event, "seq" | "t"> : never;
+
+export type Fact = Unstamped<EventOf<"step" | "done">>;
+export type RunStatus = EventOf<"end">["status"] | "running";
+
+export const eventTypes = new Set<string>(
+  eventSchema.options.map((option) => ("shape" in option ? option.shape.type.value : "result")),
+);
+
+/** A part of a run: one task, by number or label, or the steps between two seqs. */
+export interface Range {
+  task?: string;
+  from?: number;
+  to?: number;
+}

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import type { Handle } from "./action.js";
+import { mishapSchema, type LoadedSkill, type PictureFacts } from "./effect.js";
+import type { Screen, ScreenElement } from "./screen.js";
+import type { Step } from "./step.js";
+
+/** The settings that machines and plans read. The journal's header holds them, so replay needs no files. */
+export const tuningSchema = z.object({
+  settleMs: z.number(),
+  waitMs: z.number(),
+  assertMs: z.number(),
+  maxScrolls: z.number(),
+  swipeMs: z.number(),
+  swipeFraction: z.number(),
+  omitScreenshot: z.boolean(),
+});
+export type Tuning = z.infer<typeof tuningSchema>;
+
+/** What one call asks of the run actor. */
+export interface Job {
+  /** Absent: the run's active target. */
+  target?: string;
+  source: { steps: Step[] } | { skill: string; vars: Record<string, Handle>; compiled: boolean };
+  /** How long a step waits for its label before it fails. */
+  patienceMs: number;
+  /** Its actions may not send, pay or delete. */
+  gated: boolean;
+}
+
+export const faultSchema = z.object({
+  code: z.enum([
+    ...mishapSchema.options,
+    "missing",
+    "ambiguous",
+    "covered",
+    "disabled",
+    "stale",
+    "outside",
+    "no_focus",
+    "wrong_screen",
+    "unmet",
+    "unverified",
+    "needs_model",
+    "internal",
+  ]),
+  message: z.string(),
+});
+export type Fault = z.infer<typeof faultSchema>;
+
+export const stepStatusSchema = z.enum(["passed", "failed", "skipped"]);
+
+/** A screen with the refs by which a client can name its elements, then its covered elements. */
+export interface View {
+  target: string;
+  id: string;
+  screen: Screen;
+  refs: number[];
+}
+
+/** What a run knows of its devices. Each step hands it to the next. */
+export interface Sight {
+  target: string;
+  views: View[];
+  nextRef: number;
+}
+
+export interface StepOutcome {
+  step: Step;
+  target: string;
+  status: z.infer<typeof stepStatusSchema>;
+  fault?: Fault;
+  /** How many actions were sent to the target, including one whose outcome is unknown. */
+  actions: number;
+  before?: View;
+  after?: View;
+  element?: ScreenElement;
+  typed?: string;
+  picture?: PictureFacts;
+}
+
+export interface JobOutcome {
+  ok: boolean;
+  /** Set when the job failed outside any step. */
+  fault?: Fault;
+  skill?: LoadedSkill;
+  steps: StepOutcome[];
+  /** The views from before the job: what its caller has already been told. */
+  known: View[];
+}

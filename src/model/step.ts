@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { directionSchema, modifierSchema, sealableSchema } from "./action.js";
+import { boxSchema, pointSchema, roleSchema } from "./screen.js";
+
+export const labelSchema = z.object({
+  text: z.string(),
+  role: roleSchema.optional(),
+  near: z.string().optional().describe("The row or card that holds it, or a text on its line"),
+  index: z.int().min(1).optional().describe("Which of several matches, from 1, in reading order"),
+});
+
+export const aimSchema = z.union([labelSchema, z.object({ ref: z.string() }), z.object({ at: pointSchema })]);
+
+/** What a compiled skill recorded about a step. Playback waits until it holds. */
+export const guardSchema = z.object({
+  title: z.string().optional().describe("The title of the screen that the step starts on"),
+  role: roleSchema.optional().describe("The role of the element that it touches"),
+});
+
+export const checkedStates = ["checked", "unchecked", "selected"] as const;
+
+function verb<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.object({ type: z.literal(type), ...shape, guard: guardSchema.optional() });
+}
+
+/** The one language of live calls, batches and skills. */
+export const stepSchema = z.discriminatedUnion("type", [
+  verb("tap", { aim: aimSchema }),
+  verb("type", { text: sealableSchema }),
+  verb("press_key", { key: sealableSchema, modifiers: z.array(modifierSchema) }),
+  verb("swipe", {
+    path: z.union([directionSchema, z.object({ from: pointSchema, to: pointSchema })]),
+    durationMs: z.number().optional(),
+  }),
+  verb("scroll_to", { label: z.string(), direction: directionSchema, maxScrolls: z.int().optional() }),
+  verb("launch", { name: z.string() }),
+  verb("reset_app", { name: z.string() }),
+  verb("open_url", { url: sealableSchema }),
+  verb("back", {}),
+  verb("home", {}),
+  verb("wait_for", {
+    label: z.string(),
+    gone: z.boolean().optional(),
+    timeoutSeconds: z.number().optional(),
+  }),
+  verb("assert_visible", { label: z.string(), state: z.enum(checkedStates).optional() }),
+  verb("assert_not_visible", { label: z.string() }),
+  verb("look", { settleMs: z.number().optional(), picture: z.boolean() }),
+  verb("screenshot", {
+    name: z.string().optional(),
+    settleMs: z.number().optional(),
+    scale: z.number().optional(),
+    region: boxSchema.optional(),
+  }),
+  verb("target", { name: z.string() }),
+  verb("mark", { label: z.string() }),
+  verb("prose", { text: z.string() }),
+]);
+
+export type Label = z.infer<typeof labelSchema>;
+export type Aim = z.infer<typeof aimSchema>;
+export type Guard = z.infer<typeof guardSchema>;
+export type Step = z.infer<typeof stepSchema>;
+export type StepOf<Type extends Step["type"]> = Extract<Step, { type: Type }>;
+
+/** The tool whose permission a step needs, for each step that changes anything. */
+export const toolOfStep: Partial<Record<Step["type"], string>> = {
+  tap: "tap",
+  type: "type_text",
+  press_key: "press_key",
+  swipe: "swipe",
+  scroll_to: "scroll_to",
+  launch: "launch_app",
+  reset_app: "reset_app",
+  open_url: "open_url",
+  back: "press_back",
+  home: "press_home",
+  target: "switch_target",
+};
+
+export function isCheck(step: Step): step is StepOf<"wait_for" | "assert_visible" | "assert_not_visible"> {
+  return step.type === "wait_for" || step.type === "assert_visible" || step.type === "assert_not_visible";
+}
+
+/** Steps that put the device in a known place, whatever it showed before. */
+export function startsAfresh(step: Step): step is StepOf<"launch" | "reset_app" | "open_url" | "home"> {
+  return (
+    step.type === "launch" || step.type === "reset_app" || step.type === "open_url" || step.type === "home"
+  );
+}
+
+const textKeys = new Set(["text", "near", "label", "name", "url", "title"]);
+
+/** A copy of the step with each of its free texts changed. Its structure cannot change. */
+export function mapStepTexts(step: Step, change: (text: string) => string): Step {
+  return mapTexts(step, textKeys, change);
+}
+
+/** A copy of a JSON value in which each string under one of `keys` is changed. */
+export function mapTexts<Value>(value: Value, keys: Set<string>, change: (text: string) => string): Value {
+  const visit = (node: unknown, key: string): unknown => {
+    if (typeof node === "string") return keys.has(key) ? change(node) : node;
+    if (Array.isArray(node)) return node.map((item) => visit(item, key));
+    if (typeof node !== "object" || node === null) return node;
+    return Object.fromEntries(Object.entries(node).map(([name, item]) => [name, visit(item, name)]));
+  };
+  return visit(value, "") as Value;
+}

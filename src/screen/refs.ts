@@ -1,0 +1,48 @@
+import type { Sight, View } from "../model/job.js";
+import type { Screen, ScreenElement } from "../model/screen.js";
+import { identity, isSamePlace } from "./changes.js";
+
+export function refName(ref: number): string {
+  return `e${ref}`;
+}
+
+/** The elements that have refs, in the order of `View.refs`. */
+export function referable(screen: Screen): (ScreenElement & { by?: string })[] {
+  return screen.covered ? [...screen.elements, ...screen.covered] : screen.elements;
+}
+
+export function viewOf(sight: Pick<Sight, "views">, target: string): View | undefined {
+  return sight.views.find((view) => view.target === target);
+}
+
+/**
+ * Takes in a new reading. An element keeps its ref only while it is plainly the same element in
+ * the same place; a ref is never given out twice, so an old one cannot hit something new.
+ */
+export function see(sight: Sight, seen: Omit<View, "refs">, leftThePlace: boolean): [Sight, View] {
+  const last = viewOf(sight, seen.target);
+  if (last?.id === seen.id) return [sight, last];
+  const carried =
+    last && !leftThePlace && isSamePlace(last.screen, seen.screen) ? carriedRefs(last, seen.screen) : [];
+  let { nextRef } = sight;
+  const refs = referable(seen.screen).map((_, index) => carried[index] ?? nextRef++);
+  const view = { target: seen.target, id: seen.id, screen: seen.screen, refs };
+  const views = [view, ...sight.views.filter((other) => other !== last)];
+  return [{ target: sight.target, views, nextRef }, view];
+}
+
+function carriedRefs(last: View, screen: Screen): (number | undefined)[] {
+  const before = referable(last.screen).map(identity);
+  const after = referable(screen).map(identity);
+  if (before.length === after.length && before.every((key, index) => key === after[index])) return last.refs;
+  // Once anything came or went, nothing tells twins apart, so they get new refs.
+  const [earlier, later] = [placesOfUniques(before), placesOfUniques(after)];
+  return after.map((key) => (later.get(key) === -1 ? undefined : last.refs[earlier.get(key) ?? -1]));
+}
+
+/** Each key's index, or -1 where it stands more than once. */
+function placesOfUniques(keys: string[]): Map<string, number> {
+  const places = new Map<string, number>();
+  keys.forEach((key, index) => places.set(key, places.has(key) ? -1 : index));
+  return places;
+}

@@ -1,0 +1,62 @@
+import { namedKeys, type Modifier } from "../model/action.js";
+
+const keyAliases = new Map([
+  ["enter", "return"],
+  ["esc", "escape"],
+  ["backspace", "delete"],
+  [" ", "space"],
+  ...["up", "down", "left", "right"].map((arrow): [string, string] => [`arrow${arrow}`, arrow]),
+  ...namedKeys.map((key): [string, string] => [key, key]),
+]);
+
+const modifierAliases = new Map<string, Modifier>([
+  ["command", "command"],
+  ["cmd", "command"],
+  ["meta", "command"],
+  ["shift", "shift"],
+  ["option", "option"],
+  ["alt", "option"],
+  ["control", "control"],
+  ["ctrl", "control"],
+]);
+
+const modifierNames: Record<Modifier, string> = {
+  command: "Cmd",
+  shift: "Shift",
+  option: "Option",
+  control: "Ctrl",
+};
+
+export const KEYS_HELP = `${namedKeys.join(", ")}, or one character`;
+
+export function isCharacter(key: string): boolean {
+  return [...key].length === 1;
+}
+
+export function keyNamed(name: string): string | undefined {
+  return keyAliases.get(name.toLowerCase()) ?? (isCharacter(name) ? name : undefined);
+}
+
+export function modifierNamed(name: string): Modifier | undefined {
+  return modifierAliases.get(name.toLowerCase());
+}
+
+export interface Chord {
+  key: string;
+  modifiers: Modifier[];
+}
+
+/** Reads "Cmd+Shift+K" and "k+command+shift" alike. In a chord, a letter's case means nothing. */
+export function parseChord(chord: string): Chord | undefined {
+  const parts = chord.match(/(?<=^|\+)\+(?=\+|$)|[^+]+/g)?.map((part) => part.trim() || part) ?? [];
+  const modifiers = parts.flatMap((part) => modifierNamed(part) ?? []);
+  const [name, ...others] = parts.filter((part) => !modifierNamed(part));
+  const key = name === undefined || others.length > 0 ? undefined : keyNamed(name);
+  if (key === undefined) return undefined;
+  return { key: modifiers.length > 0 ? key.toLowerCase() : key, modifiers };
+}
+
+export function chordText({ key, modifiers }: Chord): string {
+  const name = isCharacter(key) && modifiers.length === 0 ? key : key.charAt(0).toUpperCase() + key.slice(1);
+  return [...modifiers.map((modifier) => modifierNames[modifier]), name].join("+");
+}

@@ -1,0 +1,44 @@
+import { mapStepTexts, type Step } from "../model/step.js";
+
+const NAME = "[A-Za-z_][A-Za-z0-9_]*";
+const placeholder = new RegExp(`\\$\\{(?:\\$|(${NAME})(?::-([^}]*))?)\\}`, "g");
+
+export function isVariableName(name: string): boolean {
+  return new RegExp(`^${NAME}$`).test(name);
+}
+
+/** Text that no variable can be read into: `${$}` is a plain dollar sign. */
+export function escapeVariables(text: string): string {
+  return text.replaceAll("${", () => "${$}{");
+}
+
+export type Lookup = (name: string) => string | undefined;
+
+/** Fills `${NAME}` and `${NAME:-fallback}` in one pass, so that a value is never read for variables itself. */
+export function fill(text: string, lookup: Lookup): string {
+  return text.replace(placeholder, (whole, name?: string, fallback?: string) =>
+    name === undefined ? "$" : (lookup(name) ?? fallback ?? whole),
+  );
+}
+
+export interface VariableUse {
+  name: string;
+  fallback?: string;
+}
+
+export function variablesOf(steps: Step[]): VariableUse[] {
+  const uses: VariableUse[] = [];
+  for (const step of steps) {
+    mapStepTexts(step, (text) => {
+      for (const [, name, fallback] of text.matchAll(placeholder)) if (name) uses.push({ name, fallback });
+      return text;
+    });
+  }
+  return uses;
+}
+
+/** The variables that have neither a value nor a fallback. */
+export function unsetVariables(steps: Step[], lookup: Lookup): string[] {
+  const unset = variablesOf(steps).filter(({ name, fallback }) => (lookup(name) ?? fallback) === undefined);
+  return [...new Set(unset.map(({ name }) => name))];
+}

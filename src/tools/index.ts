@@ -1,0 +1,13 @@
+import { actionTools } from "./actions.js";
+import { batchTools } from "./batches.js";
+import { journalTools } from "./journal.js";
+import { lookTools } from "./looks.js";
+import type { Tool } from "./tool.js";
+
+export const tools: Tool[] = [...lookTools, ...actionTools, ...batchTools, ...journalTools];
+
+const byName = new Map(tools.map((tool) => [tool.name, tool]));
+
+export function toolNamed(name: string): Tool | undefined {
+  return byName.get(name);
+}

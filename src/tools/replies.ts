@@ -1,0 +1,107 @@
+import { pointText, stepLabel, stepText } from "../model/describe.js";
+import type { PictureFacts } from "../model/effect.js";
+import type { JobOutcome, StepOutcome } from "../model/job.js";
+import { touchPoint } from "../model/screen.js";
+import { holdsSecret } from "../model/secret.js";
+import { clip, plural, quote } from "../model/text.js";
+import { looksTheSame } from "../screen/changes.js";
+import { viewOf } from "../screen/refs.js";
+import { describeChanges, fitting } from "./screen-text.js";
+import type { Reply } from "./tool.js";
+
+const STEP_LIST_BUDGET = 3000;
+
+/** What a step that passed did, in the first line of its reply. */
+function headline(outcome: StepOutcome): string {
+  const { step, element, typed = "", actions } = outcome;
+  switch (step.type) {
+    case "tap": {
+      const at = "at" in step.aim ? step.aim.at : element && touchPoint(element);
+      return `Tapped${at ? ` at ${pointText(at)}` : ""}${element ? ` on ${quote(element.text, 80)}` : ""}`;
+    }
+    case "type":
+      return holdsSecret(typed) ? "Typed a secret" : `Typed ${plural([...typed].length, "character")}`;
+    case "press_key":
+      return `Pressed ${stepLabel(outcome)}`;
+    case "swipe":
+      if (typeof step.path === "string") return `Swiped ${step.path}`;
+      return `Swiped from ${[step.path.from, step.path.to].map((point) => pointText(point).replace(" ", "")).join(" to ")}`;
+    case "scroll_to":
+      return actions === 0
+        ? `'${step.label}' is already visible on screen`
+        : `Found '${step.label}' after ${actions} scroll(s)`;
+    case "launch":
+      return `Launched '${step.name}'`;
+    case "reset_app":
+      return `Force-quit '${step.name}'`;
+    case "open_url":
+      return `Opened URL: ${clip(stepLabel(outcome), 300)}`;
+    case "back":
+      return "Pressed back. The screen changed.";
+    case "home":
+      return "Pressed Home — navigated to home screen";
+    case "target":
+      return `Switched active target to '${step.name}'`;
+    case "mark":
+      return `Marked the start of the task ${quote(step.label)}`;
+    default:
+      return stepText(step.type, stepLabel(outcome));
+  }
+}
+
+/** The end of every action's reply: what is now on the screen that the caller has not been told. */
+function aftermath({ steps, known }: JobOutcome): string[] {
+  const last = steps.findLast(({ before, after }) => before ?? after);
+  // After an action whose result was not seen, the screen from before it would mislead.
+  const view = last?.after ?? (last?.actions === 0 ? last.before : undefined);
+  if (!last || !view) return [];
+  const start = steps.find(({ target }) => target === last.target)?.before;
+  const acted = steps.some(({ actions }) => actions > 0);
+  const idle = acted && start !== undefined && looksTheSame(start.screen, view.screen);
+  const changes = describeChanges(viewOf({ views: known }, last.target), view);
+  return [...(idle ? ["Nothing changed on the screen."] : []), ...(changes ? [changes] : [])];
+}
+
+export function actionReply(outcome: JobOutcome): Reply {
+  const [played] = outcome.steps;
+  const lead = outcome.fault?.message ?? played?.fault?.message ?? (played ? headline(played) : "");
+  return { text: [lead, ...aftermath(outcome)].join("\n"), isError: !outcome.ok };
+}
+
+export function stepsReply(outcome: JobOutcome): Reply {
+  const { steps, skill, fault } = outcome;
+  if (fault) return { text: fault.message, isError: true };
+  const subject = skill ? `Skill ${quote(skill.name)}` : "The batch";
+  const name = (played: StepOutcome, index: number) =>
+    `${index + 1}. ${stepText(played.step.type, stepLabel(played))}`;
+  const failed = steps.findIndex(({ status }) => status === "failed");
+  const passed = (failed < 0 ? steps : steps.slice(0, failed)).map((played, index) => {
+    const { before, after } = played;
+    return `${name(played, index)}: ${before && after && looksTheSame(before.screen, after.screen) ? "changed nothing" : "passed"}`;
+  });
+  const listed = fitting(passed.toReversed(), STEP_LIST_BUDGET).reverse();
+  const culprit = steps[failed];
+  const text = [
+    culprit
+      ? `${subject} failed at step ${failed + 1} of ${steps.length}; later steps were not run.`
+      : `${subject} passed: ${plural(steps.length, "step")}.`,
+    ...(skill?.warnings ?? []),
+    ...(listed.length < passed.length
+      ? [`${passed.length - listed.length} earlier steps passed; journal_show lists them.`]
+      : []),
+    ...listed,
+    ...(culprit ? [`${name(culprit, failed)}: failed. ${culprit.fault?.message}`] : []),
+    ...aftermath(outcome),
+  ].join("\n");
+  return { text, isError: !outcome.ok, picture: steps.findLast(({ picture }) => picture)?.picture };
+}
+
+/** How to turn a pixel of a scaled or cropped picture into a point. Nothing where they are the same. */
+export function pictureNote({ pixels, region }: PictureFacts): string[] {
+  if (pixels.w === region.w && region.x === 0 && region.y === 0) return [];
+  const factor = Number((region.w / pixels.w).toFixed(4));
+  const shift = region.x === 0 && region.y === 0 ? "" : `, then add ${pointText(region)}`;
+  return [
+    `The image is ${pixels.w}x${pixels.h} pixels. For points, multiply a pixel position by the factor ${factor}${shift}.`,
+  ];
+}

@@ -1,0 +1,100 @@
+import { z } from "zod";
+import type { PictureFacts } from "../model/effect.js";
+import type { Range } from "../model/event.js";
+import type { Job, JobOutcome, Tuning } from "../model/job.js";
+import type { Sealer } from "../skills/seal.js";
+import type { Step } from "../model/step.js";
+import { parseArguments, parseRecorded } from "./arguments.js";
+
+export type Toolset = "phone" | "journal";
+export type Arguments = Record<string, unknown>;
+
+export interface Reply {
+  text: string;
+  isError: boolean;
+  picture?: PictureFacts;
+}
+
+interface Listing<Schema extends z.ZodObject = z.ZodObject> {
+  name: string;
+  toolset: Toolset;
+  description: string;
+  /** Whether it changes anything. Such a tool is hidden and refused until the user allows it. */
+  changes: boolean;
+  /** It changes nothing that cannot be had back. */
+  harmless?: boolean;
+  schema: Schema;
+}
+
+/** A tool whose calls are journaled, queued, played by the machines and replayed. */
+export interface JobTool extends Listing {
+  kind: "job";
+  /** Checks a client's arguments and gives them as the journal holds them. */
+  admit(raw: unknown, sealer: Sealer, tuning: Tuning): Arguments;
+  plan(args: Arguments, tuning: Tuning): Job;
+  reply(outcome: JobOutcome, args: Arguments): Reply;
+}
+
+/** A question that touches no device, so it does not wait in the queue. */
+export type Query =
+  | { about: "status" | "health" | "targets" | "runs" }
+  | { about: "show"; run: string; range: Range; grep?: string; failed?: boolean }
+  | { about: "replay"; run: string; until?: number }
+  | { about: "diff"; a: string; b: string; range: Range }
+  | { about: "export"; run: string; range: Range; output: string; params: Record<string, string> };
+
+export interface QueryTool extends Listing {
+  kind: "query";
+  ask(raw: unknown): { query: Query; page: number };
+}
+
+export type Tool = JobTool | QueryTool;
+
+interface JobSpec<Schema extends z.ZodObject, Recorded extends Arguments> extends Listing<Schema> {
+  /** Its arguments once any typed text is sealed. */
+  recorded: z.ZodType<Recorded>;
+  seal(args: z.output<Schema>, sealer: Sealer, tuning: Tuning): Recorded;
+  plan(args: Recorded, tuning: Tuning): Job;
+  reply(outcome: JobOutcome, args: Recorded): Reply;
+}
+
+export function defineJob<Schema extends z.ZodObject, Recorded extends Arguments>(
+  spec: JobSpec<Schema, Recorded>,
+): JobTool {
+  const { name, toolset, description, changes, harmless, schema, recorded } = spec;
+  return {
+    ...{ kind: "job", name, toolset, description, changes, harmless, schema },
+    admit: (raw, sealer, tuning) => spec.seal(parseArguments(name, schema, raw), sealer, tuning),
+    plan: (args, tuning) => spec.plan(parseRecorded(name, recorded, args), tuning),
+    reply: (outcome, args) => spec.reply(outcome, parseRecorded(name, recorded, args)),
+  };
+}
+
+/** For a tool whose arguments go into the journal as they are. */
+export function nothingToSeal<Schema extends z.ZodObject>(schema: Schema) {
+  return {
+    schema,
+    recorded: schema as z.ZodType as z.ZodType<z.output<Schema>>,
+    seal: (args: z.output<Schema>) => args,
+  };
+}
+
+export function defineQuery<Schema extends z.ZodObject>(
+  spec: Listing<Schema> & { ask: (args: z.output<Schema>) => Query },
+): QueryTool {
+  return {
+    ...spec,
+    kind: "query",
+    ask(raw) {
+      const args = parseArguments(spec.name, spec.schema, raw);
+      return { query: spec.ask(args), page: typeof args.page === "number" ? args.page : 1 };
+    },
+  };
+}
+
+export const targetArgument = { target: z.string().optional().describe("Default: the active target") };
+
+/** A live call is one step, and fails at once when its label is not there. */
+export function oneStep(step: Step, target: string | undefined): Job {
+  return { target, source: { steps: [step] }, patienceMs: 0, gated: false };
+}
