@@ -33,9 +33,13 @@ export class Problems {
   }
 }
 
+/** Colour codes and control characters, which come along when text is pasted from a terminal. */
+const TERMINAL_DEBRIS = /(?![\t\n\r])\p{Cc}(\[[\d;]*m)?/gu;
+
 /** Splits an APP.md into its front matter and the bullets of its `##` sections. Prose is dropped. */
 export function readDocument(text: string): AppDocument {
   const lines = text
+    .replace(TERMINAL_DEBRIS, "")
     .replace(/[\u00a0\u202f]/g, " ")
     .split(/\r\n?|\n/)
     .map((line) => line.trim());
@@ -46,7 +50,7 @@ export function readDocument(text: string): AppDocument {
 
   for (const [index, content] of lines.entries()) {
     const line = index + 1;
-    const heading = /^##\s*([^#\s].*)$/.exec(content)?.[1];
+    const heading = /^(?:##|###(?=\s*Simulator\b))\s*([^#\s].*)$/.exec(content)?.[1];
     if (/^-{3,}$/.test(content)) {
       inFrontMatter = index === start;
     } else if (/^(```|~~~)[^`]*$/.test(content)) {
@@ -75,7 +79,8 @@ function readEntry(content: string, line: number): Entry[] {
   return [{ key, value: content.slice(colon + 1).trim(), line }];
 }
 
+/** A colour such as #ff8800 is not a comment. */
 function withoutComment(content: string): string {
   const quoted = /^[^:]+:\s*(["“].*?["”]|'.*?')(?=\s*$|\s+#)/.exec(content);
-  return quoted?.[0] ?? content.replace(/(^|\s)#(\s.*|\p{L}.*)?$/u, "");
+  return quoted?.[0] ?? content.replace(/(^|\s)#(?![\da-f]{6}\b).*$/i, "");
 }

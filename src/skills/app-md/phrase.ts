@@ -12,7 +12,7 @@ export interface Phrase {
 
 const DOUBLE_QUOTES = '"“”„';
 const SINGLE_QUOTES = "'‘’";
-const TAIL = /^\s*(?:#([^\s=→]+?))?\s*(?:=\s*(["“].*["”]|.*?))?\s*(?:(?:→|-+>)\s*([^→]*))?$/;
+const TAIL = /^\s*(?:#([^\s=→]+?))?\s*(?:=\s*(["“].*["”]|.*?))?\s*(?:(?:→|-+>)\s*([^→]*))?(?:#\s.*)?$/;
 const LAST_ARROW = /^(.*)(?:→|->)(.*)$/;
 
 /** Without quotes, `#` and `=` are read only where `named` says that the element has an id. */

@@ -32,9 +32,12 @@ export function parseSimApp(text: string, file: string): SimApp | undefined {
     ...[...screens.values()].flatMap((screen) => [...screen.elements, ...(screen.tabs ?? [])]),
     ...[...dialogs.values(), ...obstacles].flatMap((dialog) => dialog.buttons),
   ];
-  for (const { line, to, accessory } of new Set(elements)) {
+  const variables = collectVariables(elements);
+  for (const { line, to, accessory, when, requires } of new Set(elements)) {
     const lost = [to, accessory?.to].find((id) => id !== undefined && !screens.has(id) && !dialogs.has(id));
     if (lost) problems.warn(line, `There is no screen or dialog ${quote(lost)}, so this leads nowhere.`);
+    const unset = [...when, ...requires.map((it) => it.condition)].find(({ id }) => !variables.has(id));
+    if (unset) problems.warn(line, `Nothing sets ${quote(unset.id)}, so it is always empty.`);
   }
 
   const tabStyle = findEntry(settings, "tab_bar_style");
@@ -45,7 +48,7 @@ export function parseSimApp(text: string, file: string): SimApp | undefined {
     screens,
     dialogs,
     obstacles,
-    variables: collectVariables(elements),
+    variables,
     warnings: problems.warnings,
   };
 }
@@ -60,9 +63,8 @@ function sectionsOf(kind: string, sections: Section[], problems: Problems): Map<
     if (!id)
       problems.fail(section.line, `This heading has no id. Write it like "## Simulator ${kind} main".`);
     const earlier = found.get(id);
-    if (earlier) {
-      problems.fail(section.line, `The id ${quote(id)} is already used on line ${earlier.line}. Rename one.`);
-    }
+    if (earlier)
+      problems.warn(section.line, `This replaces the section of the same id on line ${earlier.line}.`);
     found.set(id, section);
   }
   return found;

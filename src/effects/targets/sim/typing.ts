@@ -1,5 +1,5 @@
 import { Refusal } from "../../../model/errors.js";
-import type { Modifier } from "../../../model/action.js";
+import { namedKeys, type Modifier } from "../../../model/action.js";
 import type { SimElement } from "../../../skills/app-md/index.js";
 import { offsetShowing } from "./layout/app.js";
 import { bringUp, frontApp, goHome, openApp, searchApps, type Phone } from "./phone.js";
@@ -27,22 +27,24 @@ export function typeText(phone: Phone, text: string): boolean {
   return secure;
 }
 
-/** Returns whether the key went to a password field. */
+/** Returns whether the key put a character into a password field. */
 export function pressKey(phone: Phone, key: string, modifiers: Modifier[]): boolean {
+  const isCharacter = key === "space" || characterCount(key) === 1;
+  if (!isCharacter && !namedKeys.some((name) => name === key)) {
+    throw new Refusal(`The phone has no such key. Press one character, or one of: ${namedKeys.join(", ")}.`);
+  }
   if (modifiers.includes("command") || modifiers.includes("control")) {
     pressShortcut(phone, key.toLowerCase());
     return false;
   }
-  const secure = inPassword(phone);
   const shifted = modifiers.includes("shift");
-  if (key === "delete") edit(phone, withoutLastCharacter);
-  else if (key === "space") insert(phone, " ");
+  if (isCharacter) insert(phone, key === "space" ? " " : shifted ? key.toUpperCase() : key);
+  else if (key === "delete") edit(phone, withoutLastCharacter);
   else if (key === "return") pressReturn(phone);
   else if (key === "escape") pressEscape(phone);
   else if (key === "tab") moveFocus(phone, shifted ? -1 : 1);
-  else if (characterCount(key) === 1) insert(phone, shifted ? key.toUpperCase() : key);
   phone.state.allSelected = undefined;
-  return secure;
+  return isCharacter && inPassword(phone);
 }
 
 export function focusOn(running: RunningApp, field: SimElement): void {
@@ -107,6 +109,7 @@ function edit(phone: Phone, change: (text: string) => string): void {
   } else if (focus) {
     const id = textIdOf(focus.field);
     focus.running.session.values[id] = change(allSelected ? "" : valueOf(focus.running, id));
+    focus.running.session.error = undefined;
   }
 }
 

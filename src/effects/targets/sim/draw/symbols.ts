@@ -59,8 +59,6 @@ const TINTS = new Map(
     teal: "#30b0c7",
     pink: "#ff2d55",
     brown: "#a2845e",
-    grey: colours.hint,
-    gray: colours.hint,
   }),
 );
 
@@ -83,6 +81,7 @@ export function symbol(
 /** An icon without a colour takes one that depends only on `name`. */
 export function tintOf({ colour = "" }: Icon, name: string): string {
   if (/^#[\da-f]{6}$/i.test(colour)) return colour;
+  if (/^gr[ae]y$/i.test(colour)) return colours.hint;
   const hash = [...name].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 9973, 0);
   return TINTS.get(colour.toLowerCase()) ?? [...TINTS.values()][hash % TINTS.size] ?? colours.blue;
 }

@@ -21,7 +21,14 @@ import { decoration, type Layer, type Part } from "./scene.js";
 export const LARGE_TITLE_HEIGHT = 48;
 export const COMPOSER_HEIGHT = 52;
 
-const TAB_SYMBOLS = ["house", "search", "grid", "heart", "person"];
+/** For a tab that names no icon. */
+const TAB_SYMBOLS: [RegExp, string][] = [
+  [/home|accueil/i, "house"],
+  [/search|recherche/i, "search"],
+  [/profil|account|compte/i, "person"],
+  [/message|chat|inbox/i, "bubble"],
+  [/shop|boutique/i, "bag"],
+];
 
 /** `title` is absent while a large title shows below. A solid bar has content under it. */
 export function navigationBar(title: string | undefined, hasBack: boolean, solid: boolean): Layer {
@@ -64,7 +71,7 @@ export function tabBar(running: RunningApp, screen: SimScreen): Layer {
     const x = box.x + box.w / 2;
     const colour = tab === current ? colours.blue : colours.faint;
     const pen: Pen = { size: 12, colour, anchor: "middle" };
-    const glyph = tab.icon?.glyph ?? TAB_SYMBOLS[index % TAB_SYMBOLS.length] ?? "";
+    const glyph = tab.icon?.glyph ?? TAB_SYMBOLS.find(([words]) => words.test(text))?.[1] ?? "grid";
     return {
       box,
       element: { text, role: "tab", value: badge, state: tab === current ? ["selected"] : undefined },
