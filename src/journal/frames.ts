@@ -7,6 +7,10 @@ export interface EncodedImage {
   format: "png" | "jpeg";
 }
 
+export interface StoredImage extends EncodedImage {
+  path: string;
+}
+
 /** A run's pictures, each in a file named by its hash. */
 export class FrameStore {
   private readonly folder: string;
@@ -22,10 +26,8 @@ export class FrameStore {
     return name;
   }
 
-  get(name: string): EncodedImage {
-    return {
-      bytes: readFileSync(join(this.folder, basename(name))),
-      format: name.endsWith(".png") ? "png" : "jpeg",
-    };
+  get(name: string): StoredImage {
+    const path = join(this.folder, basename(name));
+    return { path, bytes: readFileSync(path), format: name.endsWith(".png") ? "png" : "jpeg" };
   }
 }

@@ -51,66 +51,65 @@ const skillArguments = {
   ...targetArgument,
 };
 
-export const batchTools = [
-  defineJob({
-    name: "run_steps",
-    toolset: "phone",
-    changes: true,
-    description: `Run several steps in one call, stopping at the first that fails. A step is a phrase (${STEP_EXAMPLES}) or {"tool": "tap", "args": {…}}.`,
-    schema: z.strictObject({
-      steps: z
-        .array(z.union([z.string(), z.looseObject({})]))
-        .min(1)
-        .max(MOST_STEPS),
-      ...targetArgument,
-    }),
-    recorded: z.object({ steps: z.array(stepSchema), ...targetArgument }),
-    seal: (args, sealer, tuning) => ({
-      ...args,
-      steps: args.steps.flatMap((written, index) => {
-        try {
-          return readStep(written, sealer, tuning);
-        } catch (error) {
-          if (!(error instanceof InputError)) throw error;
-          throw new InputError(`Step ${index + 1}: ${error.message} No step was run.`);
-        }
-      }),
-    }),
-    plan: ({ steps, target }, tuning) => ({
-      target,
-      source: { steps },
-      patienceMs: tuning.assertMs,
-      gated: false,
-    }),
-    reply: stepsReply,
+export const runSteps = defineJob({
+  name: "run_steps",
+  toolset: "phone",
+  changes: true,
+  description: `Run several steps in one call, stopping at the first that fails. A step is a phrase (${STEP_EXAMPLES}) or {"tool": "tap", "args": {…}}.`,
+  schema: z.strictObject({
+    steps: z
+      .array(z.union([z.string(), z.looseObject({})]))
+      .min(1)
+      .max(MOST_STEPS),
+    ...targetArgument,
   }),
-  defineJob({
-    name: "run_skill",
-    toolset: "phone",
-    changes: true,
-    description: "Play a saved skill (a SKILL.md, such as journal_export writes), with no model.",
-    schema: z.strictObject({
-      ...skillArguments,
-      vars: z.record(z.string(), z.string()).optional().describe("Values for its ${VARIABLES}"),
-    }),
-    recorded: z.object({ ...skillArguments, vars: z.record(z.string(), handleSchema) }),
-    seal: ({ vars = {}, ...args }, sealer) => {
-      if (!Object.keys(vars).every(isVariableName)) {
-        throw new InputError("A variable's name is letters, digits and _, and does not begin with a digit.");
+  recorded: z.object({ steps: z.array(stepSchema), ...targetArgument }),
+  seal: (args, sealer, tuning) => ({
+    ...args,
+    steps: args.steps.flatMap((written, index) => {
+      try {
+        return readStep(written, sealer, tuning);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        throw new InputError(`Step ${index + 1}: ${error.message} No step was run.`);
       }
-      return {
-        ...args,
-        vars: Object.fromEntries(
-          Object.entries(vars).map(([name, value]) => [name, sealer.text(value, soundsSecret(name))]),
-        ),
-      };
-    },
-    plan: ({ name, vars, compiled = true, confirm_destructive, target }, tuning) => ({
-      target,
-      source: { skill: name, vars, compiled },
-      patienceMs: tuning.waitMs,
-      gated: confirm_destructive !== true,
     }),
-    reply: stepsReply,
   }),
-];
+  plan: ({ steps, target }, tuning) => ({
+    target,
+    source: { steps },
+    patienceMs: tuning.assertMs,
+    gated: false,
+  }),
+  reply: stepsReply,
+});
+
+export const runSkill = defineJob({
+  name: "run_skill",
+  toolset: "phone",
+  changes: true,
+  description: "Play a saved skill (a SKILL.md, such as journal_export writes), with no model.",
+  schema: z.strictObject({
+    ...skillArguments,
+    vars: z.record(z.string(), z.string()).optional().describe("Values for its ${VARIABLES}"),
+  }),
+  recorded: z.object({ ...skillArguments, vars: z.record(z.string(), handleSchema) }),
+  seal: ({ vars = {}, ...args }, sealer) => {
+    if (!Object.keys(vars).every(isVariableName)) {
+      throw new InputError("A variable's name is letters, digits and _, and does not begin with a digit.");
+    }
+    return {
+      ...args,
+      vars: Object.fromEntries(
+        Object.entries(vars).map(([name, value]) => [name, sealer.text(value, soundsSecret(name))]),
+      ),
+    };
+  },
+  plan: ({ name, vars, compiled = true, confirm_destructive, target }, tuning) => ({
+    target,
+    source: { skill: name, vars, compiled },
+    patienceMs: tuning.waitMs,
+    gated: confirm_destructive !== true,
+  }),
+  reply: stepsReply,
+});

@@ -1,10 +1,10 @@
 import { actionTools } from "./actions.js";
-import { batchTools } from "./batches.js";
+import { runSkill, runSteps } from "./batches.js";
 import { journalTools } from "./journal.js";
 import { lookTools } from "./looks.js";
 import type { Tool } from "./tool.js";
 
-export const tools: Tool[] = [...lookTools, ...actionTools, ...batchTools, ...journalTools];
+export const tools: Tool[] = [...lookTools, ...actionTools, runSteps, runSkill, ...journalTools];
 
 const byName = new Map(tools.map((tool) => [tool.name, tool]));
 

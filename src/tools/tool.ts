@@ -36,8 +36,10 @@ export interface JobTool extends Listing {
 }
 
 /** A question that touches no device, so it does not wait in the queue. */
-export type Query =
-  | { about: "status" | "health" | "targets" | "runs" }
+export type Query = { about: "status" } | { about: "health" } | { about: "targets" } | JournalQuery;
+
+export type JournalQuery =
+  | { about: "runs" }
   | { about: "show"; run: string; range: Range; grep?: string; failed?: boolean }
   | { about: "replay"; run: string; until?: number }
   | { about: "diff"; a: string; b: string; range: Range }

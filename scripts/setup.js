@@ -1,0 +1,14 @@
+// Makes a fresh clone ready: installs the locked packages if they are missing or old, then builds.
+import { execSync } from "node:child_process";
+import { statSync } from "node:fs";
+
+const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const installed = changed("node_modules/.package-lock.json") >= changed("package-lock.json");
+
+// `npm ci` builds too, through the prepare script.
+execSync(
+  installed && changed("node_modules/typescript") ? "npm run --silent build" : "npm ci --include=dev",
+  {
+    stdio: ["ignore", process.stderr, process.stderr],
+  },
+);

@@ -1,0 +1,53 @@
+import { constants } from "node:os";
+import { InvalidArgumentError } from "commander";
+import { InputError } from "../model/errors.js";
+
+export const EXIT = { ok: 0, failed: 1, badInput: 2 } as const;
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+export function log(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
+
+export function seconds(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("Give a number of seconds.");
+  return Number(text);
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Commander would repeat a bad value in its message, and this one may be a secret. */
+export function assignments(flag: string, pairs: string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const [, name, value] = /^([A-Za-z_]\w*)=(.*)$/s.exec(pair) ?? [];
+      if (name === undefined || value === undefined) {
+        throw new InputError(`${flag} takes NAME=value, where NAME is letters, digits and _.`);
+      }
+      return [name, value];
+    }),
+  );
+}
+
+/** Ends the process in good order on Ctrl-C or a kill. Returns what takes the handlers away again. */
+export function onInterrupt(close: () => Promise<void>): () => void {
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  const handler = (signal: (typeof signals)[number]) =>
+    void close().finally(() => process.exit(128 + constants.signals[signal]));
+  for (const signal of signals) process.once(signal, handler);
+  return () => signals.forEach((signal) => process.off(signal, handler));
+}

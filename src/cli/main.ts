@@ -1,0 +1,141 @@
+import { Command, CommanderError } from "commander";
+import { InputError } from "../model/errors.js";
+import type { Range } from "../model/event.js";
+import { suggestion } from "../model/suggest.js";
+import { placesFor } from "../runtime/config/places.js";
+import { version } from "../runtime/version.js";
+import type { JournalQuery } from "../tools/tool.js";
+import { assignments, collect, EXIT, log, print, printJson, seconds, wholeNumber } from "./io.js";
+import type { ServerFlags } from "./session.js";
+import type { TestFlags } from "./test.js";
+
+interface JsonFlag {
+  json?: boolean;
+}
+
+const RUN = "an id, its beginning, `last`, or the path of a run's folder or events file";
+const TARGET = "sim, sim:<APP.md or folder>, web, web:<url>, or a name in targets.json";
+
+const program = new Command("reprise")
+  .description("Eyes and hands for AI agents over MCP, with a journal that replays, diffs and exports.")
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError("Add --help to see the usage.");
+
+function command(usage: string, description: string): Command {
+  return program.command(usage).description(description).option("--json", "print one JSON document");
+}
+
+function withServerFlags(base: Command): Command {
+  return base
+    .option("--target <target>", TARGET)
+    .option("--tools <sets>", "toolsets, separated by commas: phone, journal")
+    .option("--yolo", "allow every tool, whatever permissions.json says")
+    .option("--dangerously-skip-permissions", "the same as --yolo");
+}
+
+function withRange(base: Command): Command {
+  return base
+    .option("--task <task>", "only this task, by number or label")
+    .option("--from <seq>", "only steps from this seq on", wholeNumber)
+    .option("--to <seq>", "only steps up to this seq", wholeNumber);
+}
+
+function rangeOf({ task, from, to }: Range): Range {
+  return { task, from, to };
+}
+
+async function view(query: JournalQuery, { json }: JsonFlag): Promise<void> {
+  const { viewJournal } = await import("../runtime/journal-views.js");
+  const answer = await viewJournal(query, placesFor(process.cwd(), process.env));
+  answer.warnings.forEach((warning) => log(`reprise: ${warning}`));
+  if (json) printJson(answer.json);
+  else print(answer.text);
+  process.exitCode = answer.ok ? EXIT.ok : EXIT.failed;
+}
+
+withServerFlags(program.command("serve", { isDefault: true }))
+  .description("serve MCP on stdio (the default)")
+  .allowExcessArguments()
+  .action(async (flags: ServerFlags, { args: [stray] }: Command) => {
+    if (stray !== undefined) {
+      const names = program.commands.map((known) => known.name());
+      throw new InputError(
+        `There is no command "${stray}".${suggestion(stray, names)} \`reprise --help\` lists them.`,
+      );
+    }
+    await (await import("./serve.js")).serve(flags);
+  });
+
+withServerFlags(command("call", "call one tool, as a client would"))
+  .argument("<tool>")
+  .argument("[arguments]", "a JSON object")
+  .action(async (tool: string, args: string | undefined, flags: ServerFlags & JsonFlag) => {
+    process.exitCode = await (await import("./call.js")).call(tool, args, flags);
+  });
+
+command("runs", "list runs, newest first").action((flags: JsonFlag) => view({ about: "runs" }, flags));
+
+withRange(command("show", "list a run's tasks and steps").argument("<run>", RUN))
+  .option("--grep <text>", "only steps that mention this, or made it appear")
+  .option("--failed", "only steps that failed")
+  .action((run: string, flags: Range & JsonFlag & { grep?: string; failed?: boolean }) =>
+    view({ about: "show", run, range: rangeOf(flags), grep: flags.grep, failed: flags.failed }, flags),
+  );
+
+command("replay", "run the machines again on a journal, with no device")
+  .argument("<run>", RUN)
+  .option("--until <seq>", "stop after this event", wholeNumber)
+  .action((run: string, flags: JsonFlag & { until?: number }) =>
+    view({ about: "replay", run, until: flags.until }, flags),
+  );
+
+withRange(command("diff", "say where two runs first differ").argument("<a>", RUN).argument("<b>")).action(
+  (a: string, b: string, flags: Range & JsonFlag) =>
+    view({ about: "diff", a, b, range: rangeOf(flags) }, flags),
+);
+
+withRange(command("export", "write a run as a skill that needs no model").argument("<run>", RUN))
+  .requiredOption("-o, --output <name.md>", "the skill to write; its compiled file goes beside it")
+  .option("--param <NAME=value>", "turn this value into ${NAME} (repeatable)", collect)
+  .action((run: string, flags: Range & JsonFlag & { output: string; param?: string[] }) => {
+    const params = assignments("--param", flags.param);
+    return view({ about: "export", run, range: rangeOf(flags), output: flags.output, params }, flags);
+  });
+
+command("test", "play skills, each on a fresh target")
+  .argument("[skill...]", "paths or names; by default, all in the skills folders")
+  .option("--target <target>", TARGET)
+  .option("--var <NAME=value>", "a variable's value (repeatable)", collect)
+  .option("--timeout <seconds>", "how long a step waits for its label", seconds)
+  .option("--dry-run", "check the skills without playing them")
+  .option("--no-compiled", "ignore compiled files")
+  .option("--confirm-destructive", "let the skills send, pay or delete")
+  .action(async (skills: string[], flags: TestFlags) => {
+    process.exitCode = await (await import("./test.js")).test(skills, flags);
+  });
+
+command("trust", "let this folder's own files allow tools and start programs")
+  .option("--revoke", "take that back")
+  .action(async ({ revoke = false, json }: JsonFlag & { revoke?: boolean }) => {
+    const { setTrust } = await import("../runtime/config/trust.js");
+    const folder = setTrust(placesFor(process.cwd(), process.env), !revoke);
+    if (json) printJson({ folder, trusted: !revoke });
+    else print(`${folder} is ${revoke ? "no longer" : "now"} trusted.`);
+  });
+
+// A reader such as `head` may stop listening, which is no fault.
+process.stdout.on("error", () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  } else if (error instanceof InputError) {
+    log(`reprise: ${error.message}`);
+    process.exitCode = EXIT.badInput;
+  } else {
+    throw error;
+  }
+}

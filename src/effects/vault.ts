@@ -1,0 +1,131 @@
+import type { Handle, Sealable } from "../model/action.js";
+import { Refusal } from "../model/errors.js";
+import type { Screen } from "../model/screen.js";
+import { holdsSecret, PART_OF_SECRET, secretMask, secretMasks, soundsSecret } from "../model/secret.js";
+import { mapTexts } from "../model/step.js";
+import type { Sealer } from "../skills/seal.js";
+
+/** A secret shorter than this is hidden only where it was typed; one of just this length, as a whole word. */
+const SHORT = 3;
+/** From this length a match in another letter case is no accident: a page may show it in capitals. */
+const DISTINCT = 8;
+
+/** Free text in screens, steps and arguments. Roles, keys and names are not, and masking would break them. */
+const maskedKeys = new Set([
+  "text",
+  "label",
+  "near",
+  "query",
+  "title",
+  "value",
+  "parent",
+  "by",
+  "url",
+  "dialog",
+  "busy",
+]);
+
+/** Holds typed text and secrets. It lives in memory only, and nothing leaves it unmasked but to a target. */
+export class Vault implements Sealer {
+  private readonly sealed = new Map<string, string>();
+  private readonly secrets = new Map<string, string>();
+  private readonly secretFields = new Set<string>();
+  private patterns: { regex: RegExp; mask: string }[] = [];
+  private handles = 0;
+
+  text(text: string, secret = false): Handle {
+    if (secret) this.addSecret(text);
+    const handle = `t${++this.handles}`;
+    this.sealed.set(handle, text);
+    return { handle };
+  }
+
+  address(url: string): Sealable {
+    if (URL.canParse(url)) {
+      const { password, searchParams, hash } = new URL(url);
+      this.addSecret(password);
+      for (const [name, value] of [...searchParams, ...new URLSearchParams(hash.slice(1))]) {
+        if (soundsSecret(name) && value.length >= SHORT) this.addSecret(value);
+      }
+    }
+    return this.mask(url) === url ? url : this.text(url);
+  }
+
+  open(text: Sealable): string {
+    const plain = typeof text === "string" ? text : this.sealed.get(text.handle);
+    if (plain === undefined) throw new Refusal("The text to type is no longer known. Send it again.");
+    return plain;
+  }
+
+  /** For when no call is left that could use one. */
+  dropHandles(): void {
+    this.sealed.clear();
+  }
+
+  /** Return and Tab are keys between secrets, not parts of one. */
+  addSecret(text: string): void {
+    for (const piece of text.split(/[\r\n\t]/).map((part) => part.trim())) {
+      if (piece === "" || this.secrets.has(piece)) continue;
+      this.secrets.set(piece, secretMask(this.secrets.size + 1));
+      this.patterns = [...this.secrets]
+        .filter(([secret]) => secret.length >= SHORT)
+        .sort(([one], [other]) => other.length - one.length)
+        .map(([secret, mask]) => ({ regex: patternFor(secret), mask }));
+    }
+  }
+
+  /** Typed text as the journal may hold it. A field that took a secret is watched for parts of it. */
+  disclose(typed: string, field: string | undefined): string {
+    const disclosed = typed.replace(
+      /\S(?:[^\r\n\t]*\S)?/g,
+      (piece) => this.secrets.get(piece) ?? this.mask(piece),
+    );
+    if (field !== undefined && holdsSecret(disclosed)) this.secretFields.add(field);
+    return disclosed;
+  }
+
+  mask(text: string): string {
+    return this.patterns.reduce(
+      (masked, { regex, mask }) => masked.replace(regex, (_, earlier?: string) => earlier ?? mask),
+      text,
+    );
+  }
+
+  maskTexts<Value>(value: Value): Value {
+    return this.patterns.length === 0 ? value : mapTexts(value, maskedKeys, (text) => this.mask(text));
+  }
+
+  maskScreen(screen: Screen): Screen {
+    if (this.secrets.size === 0) return screen;
+    const masked = mapTexts(screen, maskedKeys, (text) => this.mask(text));
+    for (const element of [...masked.elements, ...(masked.covered ?? [])]) {
+      const { text, value } = element;
+      if (value && this.secretFields.has(text)) element.value = this.maskValue(value);
+    }
+    return masked;
+  }
+
+  /** A field may have cut a secret short, or hold one too short to be hidden elsewhere. */
+  private maskValue(value: string): string {
+    if (holdsSecret(value)) return value;
+    const secrets = [...this.secrets.keys()];
+    const isPart = secrets.some((secret) => secret.includes(value.trim()) || value.includes(secret));
+    return this.secrets.get(value.trim()) ?? (isPart ? PART_OF_SECRET : value);
+  }
+}
+
+/** Matches a secret as typed, as an address carries it, and as a field spaces its digits. Group 1 is an earlier mask. */
+function patternFor(secret: string): RegExp {
+  const escape = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const inForm = new URLSearchParams({ s: secret }).toString().slice(2);
+  const inPath = inForm
+    .replaceAll("+", "%20")
+    .replace(/%(21|27|28|29|7E)/g, (code) => decodeURIComponent(code));
+  const inAddress = new URL(`http://h/?${secret}`).href.slice("http://h/?".length);
+  const forms = [secret, inForm, inPath, inAddress, JSON.stringify(secret).slice(1, -1)].map(escape);
+  const digits = /^[\d -]+$/.test(secret) ? secret.match(/\d/g) : null;
+  const spaced = digits && digits.length > SHORT ? [digits.join("[ ().-]{0,2}")] : [];
+  const body = [...new Set([...forms, ...spaced, escape(secret).replace(/\s+/g, "\\s+")])].join("|");
+  const bounded = secret.length === SHORT ? `(?<![\\p{L}\\p{N}])(?:${body})(?![\\p{L}\\p{N}])` : body;
+  return new RegExp(`(${secretMasks.source})|${bounded}`, secret.length >= DISTINCT ? "giu" : "gu");
+}

@@ -1,0 +1,99 @@
+import { unwatchFile, watchFile } from "node:fs";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import {
+  CallToolRequestSchema,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type Tool as ListedTool,
+} from "@modelcontextprotocol/sdk/types.js";
+import {
+  endWith,
+  interval,
+  map,
+  startWith,
+  switchMap,
+  takeUntil,
+  ignoreElements,
+  type Observable,
+} from "rxjs";
+import { stepLabel, stepText } from "../model/describe.js";
+import type { EventOf } from "../model/event.js";
+import { suggestion } from "../model/suggest.js";
+import type { Session } from "../runtime/session.js";
+import { version } from "../runtime/version.js";
+import { jsonSchemaOf } from "../tools/arguments.js";
+import type { Tool } from "../tools/tool.js";
+import { instructions } from "./instructions.js";
+import { toolResult } from "./result.js";
+
+/** Clients give a request up after a silent minute. */
+const HEARTBEAT_MS = 5000;
+const WATCH_MS = 500;
+
+/** An MCP server over one session. The low-level server is used because the list of tools changes with the permissions. */
+export function createServer(session: Session): Server {
+  const server = new Server(
+    { name: "reprise", version },
+    { capabilities: { tools: { listChanged: true } }, instructions },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: session.allowed.map(listing) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const tool = session.offered.find(({ name }) => name === params.name);
+    if (!tool) {
+      const names = session.offered.map(({ name }) => name);
+      throw new McpError(
+        ErrorCode.InvalidParams,
+        `Unknown tool: ${params.name}.${suggestion(params.name, names)}`,
+      );
+    }
+    const progressToken = params._meta?.progressToken;
+    const follow = (steps: Observable<EventOf<"step">>) => {
+      if (progressToken === undefined) return;
+      let progress = 0;
+      progressOf(steps).subscribe((message) => {
+        const notice = { progressToken, progress: ++progress, message };
+        // A client that has gone is noticed by the transport.
+        sendNotification({ method: "notifications/progress", params: notice }).catch(() => {});
+      });
+    };
+    return toolResult(await session.call(tool, params.arguments, { signal, follow }));
+  });
+  server.onclose = announceToolChanges(server, session);
+  return server;
+}
+
+function listing({ name, description, schema, changes, harmless }: Tool): ListedTool {
+  const annotations = changes ? { readOnlyHint: false, destructiveHint: !harmless } : { readOnlyHint: true };
+  return { name, description, inputSchema: jsonSchemaOf(schema) as ListedTool["inputSchema"], annotations };
+}
+
+/** What to tell a waiting client: each step of a batch as it ends, and a sign of life in between. */
+function progressOf(steps: Observable<EventOf<"step">>): Observable<string> {
+  const ended = steps.pipe(ignoreElements(), endWith(true));
+  return steps.pipe(
+    map((fact) => `Step ${fact.index + 1}, ${stepText(fact.step.type, stepLabel(fact))}: ${fact.status}`),
+    startWith(undefined),
+    switchMap((message) =>
+      interval(HEARTBEAT_MS).pipe(
+        map(() => "Still working"),
+        startWith(...(message ? [message] : [])),
+      ),
+    ),
+    takeUntil(ended),
+  );
+}
+
+/** Returns what stops it. */
+function announceToolChanges(server: Server, session: Session): () => void {
+  const allowedNames = () => session.allowed.map(({ name }) => name).join();
+  let listed = allowedNames();
+  const check = () => {
+    if (allowedNames() === listed) return;
+    listed = allowedNames();
+    server.sendToolListChanged().catch(() => {});
+  };
+  const { watched } = session.setup.permissions;
+  for (const file of watched) watchFile(file, { interval: WATCH_MS, persistent: false }, check);
+  return () => watched.forEach((file) => unwatchFile(file, check));
+}

@@ -1,0 +1,112 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import type { Rules } from "../../effects/policy.js";
+import { InputError, Refusal } from "../../model/errors.js";
+import { suggestion } from "../../model/suggest.js";
+import { readJsonFile } from "./json-file.js";
+import type { Environment, Places } from "./places.js";
+import { isTrusted, TRUST_HINT, trustFile } from "./trust.js";
+
+const names = z.array(z.string().trim().min(1)).optional();
+const shape = { allow: names, deny: names, blockedApps: names, confirmElements: names, skipElements: names };
+
+/** Other keys are passed over, but a misspelt "deny" would silently open what it was meant to close. */
+const fileSchema = z.looseObject(shape).superRefine((file, context) => {
+  for (const key of Object.keys(file).filter((written) => !(written in shape))) {
+    const hint = suggestion(key.toLowerCase(), Object.keys(shape));
+    if (hint) context.addIssue({ code: "custom", path: [key], message: `no such key.${hint}` });
+  }
+});
+
+type PermissionFile = z.infer<typeof fileSchema> & { path: string; trusted: boolean };
+
+/** `yolo`: every tool is allowed. `person`: no tool needs an allow, but a deny holds. */
+export type Authority = "client" | "yolo" | "person";
+
+/** The user's rules, read again whenever one of their files changes. A file that cannot be read closes everything. */
+export class Permissions implements Rules {
+  private stamp?: string;
+  private files: PermissionFile[] = [];
+  private malformed?: string;
+
+  constructor(
+    private readonly places: Places,
+    private readonly env: Environment,
+    private readonly authority: Authority,
+    readonly urlSchemes: string[],
+  ) {}
+
+  /** The files whose change can change an answer. */
+  get watched(): string[] {
+    return [...this.places.folders.map(({ path }) => join(path, "permissions.json")), trustFile(this.places)];
+  }
+
+  get fault(): string | undefined {
+    this.refresh();
+    return this.malformed && `${this.malformed} Until then, every tool that changes anything is refused.`;
+  }
+
+  refusalOf(tool: string): string | undefined {
+    const { fault } = this;
+    if (fault) return fault;
+    if (this.authority === "yolo") return undefined;
+    const lists = (list: string[] | undefined) =>
+      list?.some((name) => name === "*" || name.toLowerCase() === tool);
+    const denying = this.files.find(({ deny }) => lists(deny));
+    if (denying) return `${tool} is denied by "deny" in ${denying.path}. Only the user can lift that.`;
+    const deciding = this.files.find(({ allow, trusted }) => allow && trusted);
+    if (this.authority === "person" || lists(deciding?.allow)) return undefined;
+    const untrusted = this.files.find(({ allow, trusted }) => !trusted && lists(allow));
+    if (untrusted) return `${tool} is not allowed: ${untrusted.path} allows it, but ${TRUST_HINT}.`;
+    return `${tool} is not allowed. To allow it, the user adds it to "allow" in ${this.allowFile}, as in {"allow": ["${tool}"]}; "*" allows all. No restart is needed. Starting reprise with --yolo also allows all.`;
+  }
+
+  /** The file whose "allow" counts. */
+  get allowFile(): string {
+    this.refresh();
+    return (
+      this.files.find(({ allow, trusted }) => allow && trusted)?.path ??
+      join(this.places.home, "permissions.json")
+    );
+  }
+
+  blockedApps(): { name: string; file: string }[] {
+    const { fault } = this;
+    if (fault) throw new Refusal(fault);
+    return this.files.flatMap(({ blockedApps = [], path }) =>
+      blockedApps.map((name) => ({ name, file: path })),
+    );
+  }
+
+  confirmElements(): string[] {
+    this.refresh();
+    return this.files.flatMap(({ confirmElements = [] }) => confirmElements);
+  }
+
+  private refresh(): void {
+    const stamp = this.watched.map(fileStamp).join();
+    if (stamp === this.stamp) return;
+    this.stamp = stamp;
+    try {
+      this.files = this.places.folders.flatMap(({ path: folder, project }) => {
+        const path = join(folder, "permissions.json");
+        const file = readJsonFile(path, fileSchema);
+        return file ? [{ ...file, path, trusted: !project || isTrusted(this.places, this.env) }] : [];
+      });
+      this.malformed = undefined;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      [this.files, this.malformed] = [[], error.message];
+    }
+  }
+}
+
+function fileStamp(path: string): string {
+  try {
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.size} ${stats.ctimeNs}` : "";
+  } catch {
+    return "unreadable";
+  }
+}

@@ -1,0 +1,74 @@
+import { resolve } from "node:path";
+import { liesUnder } from "../effects/reach.js";
+import { diffRuns, diffText } from "../journal/diff/index.js";
+import { exportRun, exportText } from "../journal/export/index.js";
+import { JournalReader } from "../journal/reader.js";
+import { listRuns, locateRun, runsText } from "../journal/runs.js";
+import { show, showText } from "../journal/show.js";
+import { InputError } from "../model/errors.js";
+import type { JournalQuery } from "../tools/tool.js";
+import type { Places } from "./config/places.js";
+import { replay, replayText } from "./replay.js";
+
+export interface Answer {
+  /** False for a divergence or a difference. */
+  ok: boolean;
+  text: string;
+  json: unknown;
+  warnings: string[];
+}
+
+/** What a tool call adds: its own run, and the bounds on what it may write. */
+export interface ToolContext {
+  current: string | undefined;
+}
+
+/** Answers a question about journals, for a command and for its tool alike. */
+export async function viewJournal(query: JournalQuery, places: Places, tool?: ToolContext): Promise<Answer> {
+  const opened: JournalReader[] = [];
+  const open = (name: string) => {
+    const isCurrent = tool && name === "current";
+    if (isCurrent && tool.current === undefined)
+      throw new InputError(
+        'Nothing has happened in the current run yet. For an earlier one, give run: "last".',
+      );
+    const journal = new JournalReader(
+      (isCurrent && tool.current) || locateRun(places.journal, name, places.cwd),
+    );
+    opened.push(journal);
+    return journal;
+  };
+  const answer = <Json>(json: Json, text: (json: Json) => string, ok = true): Answer => ({
+    ok,
+    json,
+    text: text(json),
+    warnings: opened.flatMap(({ warnings }) => [...warnings]),
+  });
+  switch (query.about) {
+    case "runs":
+      return answer(listRuns(places.journal), runsText);
+    case "show":
+      return answer(
+        await show(open(query.run), { ...query.range, grep: query.grep, failed: query.failed }),
+        showText,
+      );
+    case "replay": {
+      const replayed = await replay(open(query.run), query.until);
+      return answer(replayed, replayText, replayed.ok);
+    }
+    case "diff": {
+      const diff = await diffRuns(open(query.a), open(query.b), query.range);
+      return answer(diff, diffText, diff.same);
+    }
+    case "export": {
+      const output = resolve(places.cwd, query.output);
+      if (tool && !liesUnder(output, places.reach)) {
+        throw new InputError(`A tool writes only under ${places.reach.join(", ")}. Choose an output there.`);
+      }
+      return answer(
+        await exportRun(open(query.run), { ...query.range, output, params: query.params }),
+        exportText,
+      );
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { createActor, type Actor, type AnyActorRef } from "xstate";
+import { outboxOf, type Outgoing, type Request } from "../machines/effect.js";
+import { runMachine, type RunInput } from "../machines/run.js";
+import type { EffectEvent, EffectResult } from "../model/effect.js";
+import { InputError } from "../model/errors.js";
+import type { Tuning } from "../model/job.js";
+import type { Screen } from "../model/screen.js";
+import { toolNamed } from "../tools/index.js";
+import type { Arguments } from "../tools/tool.js";
+
+/**
+ * The machines of one run. Each input is one synchronous turn, and returns all that the machines
+ * said in it. A live run journals and performs that; a replay compares it with the lines that follow.
+ */
+export class Loop {
+  private readonly actor: Actor<typeof runMachine>;
+  private readonly outbox: Outgoing[];
+  private readonly tuning: Tuning;
+
+  constructor({ target, tuning }: RunInput) {
+    this.tuning = tuning;
+    this.actor = createActor(runMachine, { input: { target, tuning } }).start();
+    this.outbox = outboxOf(this.actor.system);
+  }
+
+  /** Throws `InputError` if the call cannot be planned. */
+  call(seq: number, name: string, args: Arguments): Outgoing[] {
+    const tool = toolNamed(name);
+    if (tool?.kind !== "job")
+      throw new InputError(`There is no tool ${JSON.stringify(name)} that the machines serve`);
+    this.actor.send({ type: "call", call: seq, job: tool.plan(args, this.tuning) });
+    return this.outbox.splice(0);
+  }
+
+  cancel(call: number): Outgoing[] {
+    this.actor.send({ type: "cancel", call });
+    return this.outbox.splice(0);
+  }
+
+  answer(request: Request, result: EffectResult, screenOf: (id: string) => Screen): Outgoing[] {
+    const { answer } = request;
+    request.answer = undefined;
+    answer?.(eventFor(result, screenOf));
+    return this.outbox.splice(0);
+  }
+
+  get activeTarget(): string {
+    return this.actor.getSnapshot().context.sight.target;
+  }
+
+  /** The state that each running machine is in, by the machine's name. */
+  states(): Record<string, string> {
+    const states: Record<string, string> = {};
+    const visit = (name: string, actor: AnyActorRef | undefined) => {
+      const { value, children = {} } = (actor?.getSnapshot() ?? {}) as MachineState;
+      if (typeof value !== "string") return;
+      states[name] = value;
+      for (const [id, child] of Object.entries(children)) visit(id, child);
+    };
+    visit("run", this.actor);
+    return states;
+  }
+}
+
+interface MachineState {
+  value?: unknown;
+  children?: Record<string, AnyActorRef | undefined>;
+}
+
+function eventFor(result: EffectResult, screenOf: (id: string) => Screen): EffectEvent {
+  if (result.status !== "ok") return { type: "mishap", status: result.status, error: result.error };
+  const { value } = result;
+  switch (value.type) {
+    case "observe":
+      return {
+        type: "observed",
+        id: value.screen,
+        screen: screenOf(value.screen),
+        elapsedMs: value.elapsedMs,
+      };
+    case "act":
+      return { type: "acted", typed: value.typed };
+    case "capture":
+      return { type: "captured", picture: value.picture };
+    case "connect":
+      return { type: "connected" };
+    case "skill":
+      return { type: "loaded", skill: value.skill };
+  }
+}

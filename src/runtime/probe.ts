@@ -1,0 +1,14 @@
+import { devNull } from "node:os";
+import type { Policy } from "../effects/policy.js";
+import { openTarget } from "../effects/targets/open.js";
+import type { TargetSpec, TargetStatus } from "../effects/targets/target.js";
+
+/** The status of a target that no run has opened. It throws if the target could not be used, and starts nothing. */
+export function probeTarget(spec: TargetSpec, policy: Policy): TargetStatus {
+  if (spec.type === "web" && spec.url !== undefined) policy.checkScheme(spec.url);
+  return openTarget(spec, {
+    folder: devNull,
+    mask: (text) => text,
+    checkApp: (app) => policy.checkApp(app),
+  }).status();
+}

@@ -1,0 +1,158 @@
+import { filter, takeWhile, type Observable } from "rxjs";
+import { Gateway } from "../effects/gateway.js";
+import { openTarget } from "../effects/targets/open.js";
+import { Vault } from "../effects/vault.js";
+import type { StoredImage } from "../journal/frames.js";
+import { JournalFailure, JournalWriter } from "../journal/writer.js";
+import { InputError } from "../model/errors.js";
+import type { EventOf, JournalEvent, Unstamped } from "../model/event.js";
+import type { JobOutcome } from "../model/job.js";
+import { tools } from "../tools/index.js";
+import { page } from "../tools/paging.js";
+import type { JobTool, QueryTool, Tool } from "../tools/tool.js";
+import { LiveRun } from "./live.js";
+import { healthReport, statusReport, targetsReport } from "./reports.js";
+import type { Setup } from "./setup.js";
+import { version } from "./version.js";
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** Gets the call's steps as each ends. */
+  follow?: (steps: Observable<EventOf<"step">>) => void;
+}
+
+export interface CallResult {
+  text: string;
+  isError: boolean;
+  image?: StoredImage;
+  /** Absent for a query, and for a call that was turned away. */
+  outcome?: JobOutcome;
+  /** Its arguments were at fault, or the user's rules do not allow it. */
+  rejected?: boolean;
+}
+
+/** One client's connection, or one command: it turns tool calls into one run, which starts with the first of them. */
+export class Session {
+  private readonly vault = new Vault();
+  private live?: LiveRun;
+  private closing?: Promise<void>;
+
+  constructor(
+    readonly setup: Setup,
+    private readonly command: string,
+  ) {}
+
+  get runId(): string | undefined {
+    return this.live?.journal.id;
+  }
+
+  /** The tools of this session's toolsets, whether or not they are allowed. */
+  get offered(): Tool[] {
+    return tools.filter(({ toolset }) => this.setup.toolsets.includes(toolset));
+  }
+
+  get allowed(): Tool[] {
+    return this.offered.filter((tool) => this.refusalOf(tool) === undefined);
+  }
+
+  /** A call joins the queue before this first awaits, so calls are served in the order they were made. */
+  async call(tool: Tool, args: unknown, options: CallOptions = {}): Promise<CallResult> {
+    try {
+      if (this.closing) throw new InputError("reprise is shutting down.");
+      const refusal = this.refusalOf(tool);
+      if (refusal) throw new InputError(refusal);
+      return tool.kind === "job" ? await this.serve(tool, args, options) : await this.answer(tool, args);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const text = this.vault.mask(error.message);
+      if (tool.toolset !== "journal" && !this.closing)
+        this.note({ type: "rejected", tool: tool.name, error: text });
+      return { text, isError: true, rejected: true };
+    }
+  }
+
+  close(status: "done" | "failed" = "done"): Promise<void> {
+    return (this.closing ??= this.live?.close(status) ?? Promise.resolve());
+  }
+
+  private refusalOf({ name, changes }: Tool): string | undefined {
+    return changes ? this.setup.permissions.refusalOf(name) : undefined;
+  }
+
+  private async serve(tool: JobTool, raw: unknown, { signal, follow }: CallOptions): Promise<CallResult> {
+    const { tuning, policy } = this.setup;
+    const args = this.vault.maskTexts(tool.admit(raw, this.vault, tuning));
+    const { source } = tool.plan(args, tuning);
+    // The gateway checks each action too, but a batch should not stop half-way for what is known now.
+    for (const { type } of "steps" in source ? source.steps : []) {
+      const refusal = policy.refusalOfStep(type);
+      if (refusal) throw new InputError(refusal);
+    }
+    if (signal?.aborted) return { text: "Cancelled before its turn came.", isError: true };
+    const run = this.run();
+    const call = run.call(tool.name, args);
+    const cancel = () => run.cancel(call.seq);
+    signal?.addEventListener("abort", cancel);
+    follow?.(stepsOf(run.journal.events, call.seq));
+    try {
+      const outcome = await call.outcome;
+      const { text, isError, picture } = tool.reply(outcome, args);
+      return { text, isError, image: picture && run.gateway.frames.get(picture.frame), outcome };
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      if (run.openCalls === 0) this.vault.dropHandles();
+    }
+  }
+
+  private async answer(tool: QueryTool, raw: unknown): Promise<CallResult> {
+    const { query, page: number } = tool.ask(raw);
+    const { setup } = this;
+    if (query.about === "status" || query.about === "health" || query.about === "targets") {
+      const run = this.run();
+      this.note({ type: "query", tool: tool.name });
+      const hidden = this.offered.filter((offered) => this.refusalOf(offered) !== undefined);
+      const reports = {
+        status: () => statusReport(run, setup, hidden),
+        health: () => healthReport(run, setup),
+        targets: () => targetsReport(run, setup),
+      };
+      return { text: this.vault.mask(await reports[query.about]()), isError: false };
+    }
+    const { viewJournal } = await import("./journal-views.js");
+    const { text, warnings } = await viewJournal(query, setup.places, { current: this.live?.journal.path });
+    return { text: page([text, ...warnings].join("\n"), number), isError: false };
+  }
+
+  /** Records a fact on which nothing depends. A journal that fails says so at the next action. */
+  private note(event: Unstamped<EventOf<"query" | "rejected">>): void {
+    try {
+      const { journal } = this.run();
+      journal.append(event);
+      journal.flush();
+    } catch (error) {
+      if (!(error instanceof JournalFailure)) throw error;
+    }
+  }
+
+  private run(): LiveRun {
+    if (this.live) return this.live;
+    const { places, targets, tuning, policy, skills, env, settings } = this.setup;
+    const input = { target: targets.start, tuning };
+    const journal = new JournalWriter(places.journal, { version, command: this.command, ...input });
+    const gateway = new Gateway({
+      ...{ journal, vault: this.vault, policy, skills, env, openTarget },
+      specOf: (name) => targets.specOf(name),
+      locks: places.locks,
+      timeLimitMs: settings.effectTimeoutSeconds * 1000,
+      saveFrames: settings.saveFrames,
+    });
+    return (this.live = new LiveRun(journal, gateway, input));
+  }
+}
+
+function stepsOf(events: Observable<JournalEvent>, call: number): Observable<EventOf<"step">> {
+  return events.pipe(
+    takeWhile((event) => event.type !== "done" || event.call !== call),
+    filter((event): event is EventOf<"step"> => event.type === "step" && event.call === call),
+  );
+}

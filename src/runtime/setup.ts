@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { Policy } from "../effects/policy.js";
+import type { SkillPlaces } from "../effects/skill-files.js";
+import { InputError, messageOf, Refusal } from "../model/errors.js";
+import type { Tuning } from "../model/job.js";
+import { suggestion } from "../model/suggest.js";
+import { quote } from "../model/text.js";
+import type { Toolset } from "../tools/tool.js";
+import { Permissions, type Authority } from "./config/permissions.js";
+import { placesFor, type Environment, type Places } from "./config/places.js";
+import { loadSettings, tuningOf, type Settings } from "./config/settings.js";
+import { TargetCatalog } from "./config/targets.js";
+import { probeTarget } from "./probe.js";
+
+export interface SetupOptions {
+  cwd: string;
+  env: Environment;
+  authority: Authority;
+  target?: string;
+  /** Toolsets, separated by commas. */
+  tools?: string;
+  /** Settings given on the command line. */
+  overrides?: Partial<Settings>;
+}
+
+/** All that is read from files and the environment before a run can start. */
+export interface Setup {
+  places: Places;
+  env: Environment;
+  settings: Settings;
+  tuning: Tuning;
+  permissions: Permissions;
+  policy: Policy;
+  targets: TargetCatalog;
+  toolsets: Toolset[];
+  skills: SkillPlaces;
+  warnings: string[];
+}
+
+/** Throws `InputError` for settings or a target that cannot be used. Bad permissions only close the tools. */
+export function loadSetup({ cwd, env, authority, target, tools, overrides }: SetupOptions): Setup {
+  const places = placesFor(cwd, env);
+  const warnings: string[] = [];
+  const settings = { ...loadSettings(places, env, (warning) => warnings.push(warning)), ...overrides };
+  const permissions = new Permissions(places, env, authority, settings.urlSchemes);
+  const policy = new Policy(permissions);
+  const targets = new TargetCatalog(places, env, settings, target);
+  try {
+    probeTarget(targets.specOf(targets.start), policy);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new InputError(`The target ${quote(targets.start)} cannot be used. ${messageOf(error)}`);
+  }
+  const roots = places.folders.map(({ path }) => join(path, "skills"));
+  const skills = { cwd, roots, reach: authority === "person" ? undefined : places.reach };
+  const tuning = tuningOf(settings);
+  return {
+    places,
+    env,
+    settings,
+    tuning,
+    permissions,
+    policy,
+    targets,
+    toolsets: toolsetsOf(tools),
+    skills,
+    warnings,
+  };
+}
+
+function toolsetsOf(written = "phone"): Toolset[] {
+  const known = ["phone", "journal"] as const;
+  const names = written.split(",").map((name) => name.trim().toLowerCase());
+  const unknown = names.find((name) => !known.some((toolset) => toolset === name));
+  if (unknown !== undefined) {
+    throw new InputError(
+      `--tools: this release has no toolset ${quote(unknown)}.${suggestion(unknown, known)} It has ${known.join(" and ")}.`,
+    );
+  }
+  return known.filter((toolset) => toolset === "journal" || names.includes(toolset));
+}
