@@ -2,11 +2,13 @@ import type { ScreenElement, Size } from "../../../model/screen.js";
 import type { Picture, WebSpec } from "../target.js";
 import { isStale } from "./frame.js";
 import { LINE_HEIGHT, type DialogLayout } from "./native-dialog.js";
+import type { Tab } from "./tab.js";
 import type { Tabs } from "./tabs.js";
-import { GAVE_UP } from "./waiting.js";
+import { GAVE_UP, ignore, within } from "./waiting.js";
 
 const QUALITY = 80;
 const MAX_TRIES = 5;
+const FIRST_PAINT_WAIT_MS = 300;
 
 export async function capture(tabs: Tabs, spec: WebSpec, signal: AbortSignal): Promise<Picture> {
   for (let tries = 1; ; tries++) {
@@ -14,7 +16,7 @@ export async function capture(tabs: Tabs, spec: WebSpec, signal: AbortSignal): P
     const { dialog } = tabs;
     if (dialog) {
       const [layout, behind] = [dialog.layout(), tab.lastPicture];
-      return { size: dialog.size, encode: () => drawDialog(layout, dialog.size, spec.scale, behind) };
+      return { size: dialog.size, encode: () => draw(dialogShapes(layout), dialog.size, spec.scale, behind) };
     }
     const { documents } = tab;
     const grab = tab.session.send("Page.captureScreenshot", {
@@ -23,10 +25,12 @@ export async function capture(tabs: Tabs, spec: WebSpec, signal: AbortSignal): P
       optimizeForSpeed: true,
     });
     try {
-      const shot = await tabs.answer(grab, signal, () => tab.documents !== documents);
+      const shot = await tabs.answer(unlessUnpainted(grab, tab), signal, () => tab.documents !== documents);
       if (shot === GAVE_UP) continue;
+      const size = tab.size ?? spec.size;
+      if (!shot) return { size, encode: () => draw("", size, spec.scale) };
       const bytes = (tab.lastPicture = Buffer.from(shot.data, "base64"));
-      return { size: tab.size ?? spec.size, encode: () => Promise.resolve({ bytes, format: "jpeg" }) };
+      return { size, encode: () => Promise.resolve({ bytes, format: "jpeg" }) };
     } catch (error) {
       const isPassing = isStale(error) || /Unable to capture/.test(String(error));
       if (!isPassing || tries >= MAX_TRIES) throw error;
@@ -35,21 +39,26 @@ export async function capture(tabs: Tabs, spec: WebSpec, signal: AbortSignal): P
   }
 }
 
+/** A page that is still waiting for its styles or its body is blank, and gives no picture. */
+async function unlessUnpainted<T>(grab: Promise<T>, tab: Tab): Promise<T | undefined> {
+  const early = await within(FIRST_PAINT_WAIT_MS, grab);
+  if (early !== GAVE_UP) return early;
+  const isBlank = tab.top.call("awaitsFirstPaint").catch(ignore);
+  return Promise.race([grab, isBlank.then((blank) => (blank ? undefined : grab))]);
+}
+
 /** A page under a native dialog draws nothing, so the dialog is painted over its last picture. */
-async function drawDialog(
-  { panel, lines, elements }: DialogLayout,
-  size: Size,
-  scale: number,
-  behind?: Buffer,
-) {
+function dialogShapes({ panel, lines, elements }: DialogLayout): string {
+  return `<rect width="100%" height="100%" opacity="0.4"/>
+    <rect x="${panel.x}" y="${panel.y}" width="${panel.w}" height="${panel.h}" rx="8" fill="#fff"/>
+    ${elements.map((element) => drawElement(element, lines)).join("")}`;
+}
+
+async function draw(shapes: string, size: Size, scale: number, behind?: Buffer) {
   const { default: sharp } = await import("sharp");
   const [width, height] = [Math.round(size.w * scale), Math.round(size.h * scale)];
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"
-      viewBox="0 0 ${size.w} ${size.h}" font-family="sans-serif" font-size="14">
-    <rect width="100%" height="100%" opacity="0.4"/>
-    <rect x="${panel.x}" y="${panel.y}" width="${panel.w}" height="${panel.h}" rx="8" fill="#fff"/>
-    ${elements.map((element) => drawElement(element, lines)).join("")}
-  </svg>`;
+    viewBox="0 0 ${size.w} ${size.h}" font-family="sans-serif" font-size="14">${shapes}</svg>`;
   const page = behind
     ? sharp(behind).resize(width, height, { fit: "fill" })
     : sharp({ create: { width, height, channels: 3, background: "#fff" } });

@@ -15,7 +15,9 @@ const INNER_LIMIT_MS = 1500;
 
 /** True for the errors of a call whose document was replaced under it. */
 export function isStale(error: unknown): boolean {
-  return /context|navigated|No frame|reading '|not attached|object with given id/i.test(messageOf(error));
+  return /context|navigated|No frame|Agent is not defined|not attached|object with given id/i.test(
+    messageOf(error),
+  );
 }
 
 /** One document, reached through our agent in its isolated world. */

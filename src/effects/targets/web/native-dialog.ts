@@ -59,14 +59,18 @@ export class NativeDialog {
     const pieces = this.message.match(new RegExp(`\\S.{0,${perLine - 1}}(?= |$)|\\S{${perLine}}`, "gu"));
     const lines = (pieces ?? []).slice(0, MAX_LINES);
     let y = panel.y + PADDING;
-    const nextRow = (h: number) => ({ y: (y += h + PADDING) - h - PADDING, h });
+    const nextRow = (h: number): Box => {
+      const row = { x: inner.x, y, w: inner.w, h };
+      y += h + PADDING;
+      return row;
+    };
 
     const elements: ScreenElement[] = [
-      { text: this.message, role: "text", box: { ...inner, ...nextRow(lines.length * LINE_HEIGHT) } },
+      { text: this.message, role: "text", box: nextRow(lines.length * LINE_HEIGHT) },
     ];
     const parent = clip(this.message, 80);
     if (this.isPrompt) {
-      const box = { ...inner, ...nextRow(CONTROL_HEIGHT) };
+      const box = nextRow(CONTROL_HEIGHT);
       const value = this.entry.slice(-MAX_VALUE_LENGTH);
       const field = { text: "Answer", box, parent };
       elements.push(
@@ -79,7 +83,7 @@ export class NativeDialog {
     const labels = this.source.type() === "alert" ? ["OK"] : ["Cancel", "OK"];
     labels.forEach((text, index) => {
       const x = panel.x + w - (labels.length - index) * (BUTTON_WIDTH + PADDING);
-      elements.push({ text, role: "button", box: { x, w: BUTTON_WIDTH, ...row }, parent });
+      elements.push({ text, role: "button", box: { ...row, x, w: BUTTON_WIDTH }, parent });
     });
     return { panel: { ...panel, h: y - panel.y }, lines, elements };
   }

@@ -1,5 +1,4 @@
 import type { Screen } from "../../../model/screen.js";
-import { firstLine } from "./connect.js";
 import { isStale } from "./frame.js";
 import { hostOf, isErrorPage, readPage, toScreen } from "./read-page.js";
 import type { Tab } from "./tab.js";
@@ -26,11 +25,11 @@ export async function observe(tabs: Tabs, settleMs: number, signal: AbortSignal)
     const pending = loading.pending();
     if (pending && (timeLeft() > 0 || loading.navigation)) {
       // The old document stays on show until the next arrives, but can no longer be asked anything.
-      const canStop = !!tab.lastScreen && pending.leftMs > 0;
-      if (timeLeft() <= 0 && tab.lastScreen && canStop) return { ...tab.lastScreen, busy: pending.reason };
+      const old = pending.leftMs > 0 ? tab.lastScreen : undefined;
+      if (old && timeLeft() <= 0) return { ...old, busy: pending.reason };
       const waitMs = pending.leftMs > 0 ? pending.leftMs : Math.max(0, timeLeft());
       const isOver = () => tabs.front !== tab || !!tabs.dialog || !loading.pending();
-      const stopsAtDeadline = canStop || !loading.navigation;
+      const stopsAtDeadline = old || !loading.navigation;
       const limitMs = Math.ceil(stopsAtDeadline ? Math.min(waitMs, timeLeft()) : waitMs);
       await tabs.changes.pause({ signal, limitMs, until: isOver });
       if (!isOver() && pending.leftMs <= 0) throw tabs.hung();
@@ -39,13 +38,11 @@ export async function observe(tabs: Tabs, settleMs: number, signal: AbortSignal)
 
     const { documents } = tab;
     const ask = <T>(work: Promise<T>) =>
-      tabs
-        .answer(
-          work.catch(explainUnlessStale),
-          signal,
-          () => !!loading.navigation || tab.documents !== documents,
-        )
-        .then((answer) => answer ?? GAVE_UP);
+      tabs.answer(
+        work.catch(giveUpIfStale),
+        signal,
+        () => !!loading.navigation || tab.documents !== documents,
+      );
 
     if (timeLeft() > 0) {
       const reasons = await ask(
@@ -65,9 +62,9 @@ export async function observe(tabs: Tabs, settleMs: number, signal: AbortSignal)
   throw new Error(`The page keeps replacing itself and could not be read; ${RECOVERY}`);
 }
 
-function explainUnlessStale(error: unknown): undefined {
-  if (isStale(error)) return undefined;
-  throw new Error(`The page could not be read (${firstLine(error)}); ${RECOVERY}`, { cause: error });
+function giveUpIfStale(error: unknown): typeof GAVE_UP {
+  if (isStale(error)) return GAVE_UP;
+  throw error;
 }
 
 async function loadFailure(tab: Tab): Promise<Error> {

@@ -55,6 +55,15 @@ export class Tab {
     session.send("Runtime.evaluate", { expression: hooksSource }).catch(ignore);
   }
 
+  /** A picture has the scale set by the session that takes it, whatever Playwright's session has set. */
+  setScale(deviceScaleFactor: number): void {
+    const viewport = this.page.viewportSize();
+    if (!viewport || deviceScaleFactor === 1) return;
+    this.session
+      .send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor, mobile: false })
+      .catch(ignore);
+  }
+
   private async findSession(frameId: string): Promise<CDPSession | undefined> {
     const unknown = this.page
       .frames()

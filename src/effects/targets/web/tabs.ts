@@ -1,5 +1,6 @@
 import type { Browser, BrowserContext, Dialog, Page } from "playwright-core";
 import type { WebSpec } from "../target.js";
+import { firstLine } from "./connect.js";
 import { NativeDialog } from "./native-dialog.js";
 import { hooksSource } from "./page/source.js";
 import { Tab } from "./tab.js";
@@ -15,7 +16,7 @@ export class Tabs {
   private borrowed?: Page;
 
   constructor(
-    private readonly browser: Browser,
+    readonly browser: Browser,
     private readonly spec: WebSpec,
   ) {
     browser.on("disconnected", this.changes.notify);
@@ -39,8 +40,8 @@ export class Tabs {
 
   loss(): string | undefined {
     const advice = "launch_app, reset_app or open_url recovers.";
-    if (!this.browser.isConnected()) return `The browser has closed or crashed; ${advice}`;
-    if (!this.last) return `The tab was closed; ${advice}`;
+    if (!this.browser.isConnected() || !this.last)
+      return `The tab or its browser has closed or crashed; ${advice}`;
     return this.last.trouble === "crashed" ? `The page has crashed; ${advice}` : undefined;
   }
 
@@ -60,7 +61,10 @@ export class Tabs {
       if (/closed|crashed/i.test(String(error)))
         await this.changes.pause({ signal, limitMs: 500, until: isOver });
       if (isOver()) return GAVE_UP;
-      throw error;
+      throw new Error(
+        `The browser failed (${firstLine(error)}). Look again; if that fails too, ${RECOVERY}`,
+        { cause: error },
+      );
     }
     if (result !== GAVE_UP || isOver()) return result;
     throw this.hung();
@@ -144,6 +148,7 @@ export class Tabs {
     const tab = await Tab.attach(page, opener, this.changes.notify);
     if (page.isClosed() || (opener && !this.list.includes(opener))) return;
     page.on("close", () => this.drop(tab));
+    if (page !== this.borrowed) tab.setScale(this.spec.scale);
     page.on("popup", (popup) => {
       if (this.spec.cdp) popup.addInitScript(hooksSource).catch(ignore);
       void this.follow(popup, tab)

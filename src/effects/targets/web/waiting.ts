@@ -25,13 +25,13 @@ export class Changes {
   async wait<T>(work: Promise<T>, { signal, limitMs, until }: WaitOptions): Promise<T | typeof GAVE_UP> {
     let timer: NodeJS.Timeout | undefined;
     let check = () => {};
-    const interruption = new Promise<typeof GAVE_UP>((resolve, reject: (reason: unknown) => void) => {
+    const interruption = new Promise<typeof GAVE_UP>((resolve, reject) => {
       check = () => {
         try {
           signal?.throwIfAborted();
           if (until?.()) resolve(GAVE_UP);
         } catch (error) {
-          reject(error);
+          reject(error instanceof Error ? error : new Error(String(error)));
         }
       };
       if (limitMs !== undefined) timer = setTimeout(resolve, limitMs, GAVE_UP);

@@ -133,21 +133,29 @@ export class WebTarget implements Target {
 
   /** Gives one fresh tab, in a new browser if the old one is gone. */
   private renew(forgetData: boolean, mayBorrow = false): Promise<Tabs> {
-    const renewal = this.upkeep.then(async () => {
-      this.lifetime.signal.throwIfAborted();
-      let { tabs } = this;
-      if (!this.connection?.browser.isConnected()) {
-        tabs = undefined;
-        await this.track(connect(this.spec, this.lifetime.signal).then((made) => (this.connection = made)));
-      }
-      this.lifetime.signal.throwIfAborted();
-      if (!this.connection) throw new Error(`The browser did not start; ${RECOVERY}`);
-      tabs ??= new Tabs(this.connection.browser, this.spec);
+    const attempt = async () => {
+      const tabs = await this.connected();
       if (!(mayBorrow && (await tabs.borrow()))) await tabs.renew({ forgetData });
       return (this.tabs = tabs);
+    };
+    const renewal = this.upkeep.then(attempt).catch((error: unknown) => {
+      // A browser that has just died still counts as connected until a call to it fails.
+      if (error instanceof Refusal || this.connection?.browser.isConnected() !== false) throw error;
+      return attempt();
     });
     this.upkeep = renewal.catch(ignore);
     return renewal;
+  }
+
+  private async connected(): Promise<Tabs> {
+    const { signal } = this.lifetime;
+    signal.throwIfAborted();
+    const running = this.connection?.browser;
+    if (running?.isConnected())
+      return this.tabs?.browser === running ? this.tabs : new Tabs(running, this.spec);
+    const { browser } = await this.track(connect(this.spec, signal).then((made) => (this.connection = made)));
+    signal.throwIfAborted();
+    return new Tabs(browser, this.spec);
   }
 
   /** `close` waits for a browser that is starting, in order to end it. */

@@ -61,6 +61,8 @@ export function createAgent(parts: Parts, signals: Signals, maxValueLength: numb
     begin,
     settle: (limitMs: number) => settling.settle(limitMs),
     nextFrame: settling.nextFrame,
+    awaitsFirstPaint: () =>
+      document.readyState !== "complete" && performance.getEntriesByType("paint").length === 0,
     reachInFrame: reader.reachInFrame,
     scrollPage: scrolling.scrollPage,
     reveal: scrolling.reveal,

@@ -42,7 +42,7 @@ export function createContainers(geometry: Geometry, tree: Tree, roles: Roles, n
   }
 
   function isRowOrCard(element: Element, height: number): boolean {
-    if (element.matches("td, th, ul, ol, table, tbody, form, header, footer, label")) return false;
+    if (tree.matches(element, "td, th, ul, ol, table, tbody, form, header, footer, label")) return false;
     if (height <= MAX_LINE_HEIGHT) return true;
     if (/(^|[\s_-])(card|row|item|tile)(\s|$)/i.test(element.getAttribute("class") ?? "")) return true;
     const isTwin = (other: Element | null) =>
@@ -52,6 +52,23 @@ export function createContainers(geometry: Geometry, tree: Tree, roles: Roles, n
     return style.boxShadow !== "none" || parseFloat(style.borderLeftWidth) > 0;
   }
 
+  /** What could be a container's title: not the page's heading, a field's label, or anything from its own list on. */
+  function possibleTitles(container: Element): Found[] {
+    const content = contentOf(container);
+    const isRow = (each: Element) => tree.matches(each, rows);
+    const isFieldLabel = (each: Element) =>
+      each instanceof HTMLLabelElement && !!each.control?.checkVisibility();
+    const nearest = ({ node }: Found, test: (each: Element) => boolean) =>
+      tree.closest(node, (each) => each === container || test(each));
+    const listStart = content.findIndex((item) => nearest(item, isRow) !== container);
+    return content
+      .slice(0, listStart < 0 ? undefined : listStart)
+      .filter(
+        (item) =>
+          nearest(item, isFieldLabel) === container && (isRow(container) || item.node.localName !== "h1"),
+      );
+  }
+
   /** The first other text of the nearest row, card or dialog around a control. */
   function parentLabel(control: Found, ownText: string, dialogs: Element[]): string | undefined {
     let isNear = true;
@@ -59,19 +76,19 @@ export function createContainers(geometry: Geometry, tree: Tree, roles: Roles, n
       if (dialogs.includes(container)) return titleOf(container) || undefined;
       if (!isNear) continue;
       const height = geometry.boxOf(container).h;
-      const isRow = container.matches(rows);
+      const isRow = tree.matches(container, rows);
       isNear =
         height <= MAX_CARD_HEIGHT &&
-        !container.matches(landmarks) &&
+        !tree.matches(container, landmarks) &&
         container.getElementsByTagName("*").length <= MAX_CARD_ELEMENTS;
       if (!isNear || !(isRow || isRowOrCard(container, height))) continue;
       // A row's title is often a link, but links side by side are a menu, not each other's titles.
       const linksCount = isRow || control.role !== "link";
-      const label = contentOf(container)
-        .filter((item) => item.node !== control.node && !item.node.closest("label")?.control)
-        .filter((item) => item.text !== undefined || (linksCount && item.role === "link"))
-        .map(textOf)
-        .find((text) => text !== ownText && names.hasWords(text));
+      const others = possibleTitles(container).filter((item) => item.node !== control.node);
+      const titles = others.filter((item) => item.text !== undefined || (linksCount && item.role === "link"));
+      // A control with no name of its own is better off with a button's than with none.
+      if (isRow && !ownText) titles.push(...others.filter((item) => item.role === "button"));
+      const label = titles.map(textOf).find((text) => text !== ownText && names.hasWords(text));
       if (label) return shorten(label);
       isNear = !isRow;
     }

@@ -29,7 +29,7 @@ export function createCovering(
   function paints(element: Element): boolean {
     const style = getComputedStyle(element);
     if (Number(style.opacity) < 0.05) return false;
-    if (element.matches(":modal, img, canvas, video, iframe")) return true;
+    if (tree.matches(element, ":modal, img, canvas, video, iframe")) return true;
     const hasColour = !/^rgba\(.*, 0\)$|\/ 0\)$/.test(style.backgroundColor);
     return hasColour || style.backgroundImage !== "none" || style.backdropFilter !== "none";
   }

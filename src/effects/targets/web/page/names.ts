@@ -10,7 +10,7 @@ export function createNames(tree: Tree, roles: Roles) {
   /** Words of class names that tell how a control looks or what state it is in, not what it does. */
   const noise = new Set(
     (
-      "btn button icon icons ico input field form control wrapper container inner outer item link " +
+      "btn button checkbox radio icon icons ico input field form control wrapper container inner outer item link " +
       "primary secondary default small large medium light dark solid regular outline outlined rounded " +
       "flex grid block inline hidden relative absolute fixed pointer cursor text border shadow center " +
       "items justify full auto fas far fab mdi glyphicon material svg css jsx mui root base ember view " +
@@ -37,7 +37,7 @@ export function createNames(tree: Tree, roles: Roles) {
     let text = "";
     for (const child of tree.children(element)) {
       if (child instanceof Text) text += child.data;
-      if (!(child instanceof Element) || child.matches("style, script, title, desc, select")) continue;
+      if (!(child instanceof Element) || tree.matches(child, "style, script, title, desc, select")) continue;
       if (skipDecoration && child.getAttribute("aria-hidden") === "true") continue;
       const { display, visibility } = getComputedStyle(child);
       if (display === "none" || visibility !== "visible") continue;

@@ -52,7 +52,7 @@ export function createReader(
     const showing = dialogs.filter((dialog) =>
       items.some((item) => item.at && tree.holds(dialog, item.node)),
     );
-    const declared = showing.findLast((dialog) => dialog.matches(':modal, [aria-modal="true"]'));
+    const declared = showing.findLast((dialog) => tree.matches(dialog, ':modal, [aria-modal="true"]'));
     return (
       declared ??
       showing.find((dialog) => {

@@ -77,7 +77,7 @@ export function createRoles(tree: Tree) {
 
   function takesText(element: Element): boolean {
     if (element instanceof HTMLElement && element.isContentEditable) return true;
-    return holdsText(controlRole(element)) && !element.matches("[readonly], :disabled");
+    return holdsText(controlRole(element)) && !tree.matches(element, "[readonly], :disabled");
   }
 
   function valueOf(element: Element, role: Role): string | undefined {
@@ -92,11 +92,11 @@ export function createRoles(tree: Tree) {
 
   function isSelected(element: Element, role: Role): boolean {
     if (element instanceof HTMLOptionElement) return element.selected;
-    if (element.matches('[aria-selected="true"], [aria-pressed="true"]')) return true;
+    if (tree.matches(element, '[aria-selected="true"], [aria-pressed="true"]')) return true;
     if (!["", "false"].includes(element.getAttribute("aria-current") ?? "")) return true;
     if (role !== "link" && role !== "tab") return false;
     const marked = ".selected, .active, .is-selected, .is-active";
-    return element.matches(`${marked}, li:is(${marked}) > :only-child`);
+    return tree.matches(element, `${marked}, li:is(${marked}) > :only-child`);
   }
 
   function isExpanded(element: Element): boolean | undefined {
@@ -108,13 +108,14 @@ export function createRoles(tree: Tree) {
   function statesOf(element: Element, role: Role): State[] {
     const states: State[] = [];
     if (role === "checkbox" || role === "radio" || role === "switch") {
-      states.push(element.matches(':checked, [aria-checked="true"]') ? "checked" : "unchecked");
+      states.push(tree.matches(element, ':checked, [aria-checked="true"]') ? "checked" : "unchecked");
     }
     if (isSelected(element, role)) states.push("selected");
     const expanded = isExpanded(element);
     if (expanded !== undefined) states.push(expanded ? "expanded" : "collapsed");
     if (holdsText(role) && tree.focused() === element) states.push("focused");
-    if (element.matches(":disabled") || element.closest('[aria-disabled="true"]')) states.push("disabled");
+    if (tree.matches(element, ":disabled") || element.closest('[aria-disabled="true"]'))
+      states.push("disabled");
     if (role === "password" && valueOf(element, role)) states.push("filled");
     return states;
   }

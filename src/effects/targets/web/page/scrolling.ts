@@ -92,7 +92,7 @@ export function createScrolling(
     const escaped = wanted.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
     const asWords = new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}])`, "u");
     const { found, frames, dialogs } = walk(document.documentElement, geometry.everywhere);
-    const modal = dialogs.findLast((dialog) => dialog.matches(':modal, [aria-modal="true"]'));
+    const modal = dialogs.findLast((dialog) => tree.matches(dialog, ':modal, [aria-modal="true"]'));
     const matches = found.filter((item) => {
       const text = fold(containers.textOf(item) || containers.label(item, dialogs).text);
       return (exact ? text === wanted : asWords.test(text)) && (!modal || tree.holds(modal, item.node));

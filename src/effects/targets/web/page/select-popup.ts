@@ -59,7 +59,7 @@ export function createSelectPopup(geometry: Geometry, tree: Tree, roles: Roles, 
       overscroll-behavior: contain; border: 1px solid #767676; background: #fff; font: 14px/${ROW_HEIGHT}px sans-serif`;
     // Everything outside a modal dialog is inert.
     (
-      tree.closest(select, (each) => each.matches(":modal, :popover-open")) ?? document.documentElement
+      tree.closest(select, (each) => tree.matches(each, ":modal, :popover-open")) ?? document.documentElement
     ).append(host);
     host.showPopover();
     host.style.left = `${Math.max(0, Math.min(anchor.x, innerWidth - host.offsetWidth))}px`;
@@ -81,7 +81,7 @@ export function createSelectPopup(geometry: Geometry, tree: Tree, roles: Roles, 
       !!element &&
       performance.now() < armedUntil &&
       roles.isDropDown(element) &&
-      !element.matches(":disabled")
+      !tree.matches(element, ":disabled")
     );
   }
 

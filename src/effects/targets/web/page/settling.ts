@@ -5,6 +5,8 @@ interface Work {
   /** Why the page is not at rest, or "". */
   waitingFor: string;
   changes: number;
+  /** The page reacts to things that happen only when a frame is drawn, such as scroll events. */
+  watchesFrames: boolean;
 }
 
 /** Waits, inside the page, for the consequences of the last action. */
@@ -23,10 +25,11 @@ export function createSettling(signals: Signals, animations: Animations) {
   addEventListener("scroll", () => scrolls++, { capture: true, passive: true });
 
   function askPage(): Work {
-    let work: Work = { waitingFor: "", changes: 0 };
+    let work: Work = { waitingFor: "", changes: 0, watchesFrames: true };
     const listen = (event: Event) => {
-      const [changes, waitingFor = ""] = event instanceof CustomEvent ? String(event.detail).split(":") : [];
-      work = { waitingFor, changes: Number(changes) };
+      const [changes, watches, waitingFor = ""] =
+        event instanceof CustomEvent ? String(event.detail).split(":") : [];
+      work = { waitingFor, changes: Number(changes), watchesFrames: watches === "true" };
     };
     addEventListener(signals.answer, listen);
     dispatchEvent(new Event(signals.ask));
@@ -57,17 +60,22 @@ export function createSettling(signals: Signals, animations: Animations) {
     });
   }
 
-  async function round(): Promise<string | undefined> {
+  function skipAnimations(): boolean {
+    const hasSkipped = skips < MAX_SKIPS && animations.skip();
+    if (hasSkipped) skips++;
+    return hasSkipped;
+  }
+
+  /** Waiting for a frame takes longer than all else in a step, so the first round does without if it can. */
+  async function round(isFirst: boolean): Promise<string | undefined> {
     const scrollsBefore = scrolls;
-    await nextFrame();
+    skipAnimations();
+    if (!isFirst || !hasActed || askPage().watchesFrames) await nextFrame();
     const before = askPage();
     await queuedTasks();
     const after = askPage();
     if (holdsRead()) return LOADING;
-    if (skips < MAX_SKIPS && animations.skip()) {
-      skips++;
-      return "an animation is running";
-    }
+    if (skipAnimations()) return "an animation is running";
     if (after.waitingFor) return after.waitingFor;
     if (after.changes !== before.changes) return "the page keeps changing";
     return scrolls === scrollsBefore ? undefined : "the page is scrolling";
@@ -85,8 +93,8 @@ export function createSettling(signals: Signals, animations: Animations) {
     /** Resolves with nothing once the page is at rest, or with the reason why it still is not. */
     async settle(limitMs: number): Promise<string | undefined> {
       const deadline = performance.now() + limitMs;
-      for (;;) {
-        const busy = await round();
+      for (let isFirst = true; ; isFirst = false) {
+        const busy = await round(isFirst);
         if (!busy || performance.now() >= deadline) return busy;
       }
     },

@@ -52,9 +52,9 @@ const signals = JSON.stringify({
 const partsSource = Object.entries(parts).map(([name, part]) => `${name}: ${part.toString()}`);
 
 /** The name of the agent in the isolated world, where the page can neither see nor change it. */
-export const AGENT = "globalThis.repriseAgent";
+export const AGENT = "repriseAgent";
 
-export const agentSource = `void (${AGENT} ??= (${createAgent.toString()})(
+export const agentSource = `void (globalThis.${AGENT} ??= (${createAgent.toString()})(
   {${partsSource.join(",\n")}}, ${signals}, ${MAX_VALUE_LENGTH}))`;
 
 /** For the page's own world. Running it twice in one document does nothing more. */

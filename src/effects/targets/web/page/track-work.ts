@@ -36,6 +36,9 @@ export function trackWork(signals: Signals): void {
   let changes = 0;
   let requests = 0;
   let running: Cause | undefined;
+  /** The interval whose tick is running. */
+  let ticking: string | undefined;
+  let watchesFrames = false;
 
   // A cause outlasts its callback, to reach the promises that the callback resolved.
   const taskEnd = new MessageChannel();
@@ -74,7 +77,7 @@ export function trackWork(signals: Signals): void {
         enter(repeats ? { action: cause.action, idleLinks: 0 } : cause);
         // An interval is awaited again only if this tick changes the document.
         ticking = repeats ? key : undefined;
-        return apply(callback, this, values);
+        return apply(callback as Callable, this, values);
       };
       const id = apply(native, self, args);
       const key = `${family}${Number(id)}`;
@@ -83,7 +86,6 @@ export function trackWork(signals: Signals): void {
     });
   }
 
-  let ticking: string | undefined;
   function trackCancelling(name: string, family: string): void {
     wrap(window, name, (native, self, args) => {
       const key = `${family}${Number(args[0])}`;
@@ -166,6 +168,20 @@ export function trackWork(signals: Signals): void {
   addEventListener(signals.ask, () => {
     let reason = "";
     for (const key in pending) reason = pending[key] ?? reason;
-    apply(dispatch, window, [new CustomEvent(signals.answer, { detail: `${changes}:${reason}` })]);
+    apply(dispatch, window, [
+      new CustomEvent(signals.answer, { detail: `${changes}:${watchesFrames}:${reason}` }),
+    ]);
+  });
+
+  for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
+    wrap(prototype, "observe", (native, self, args) => {
+      watchesFrames = true;
+      return apply(native, self, args);
+    });
+  }
+  wrap(EventTarget.prototype, "addEventListener", (native, self, args) => {
+    const type = args[0];
+    watchesFrames ||= type === "scroll" || type === "transitionend" || type === "animationend";
+    return apply(native, self, args);
   });
 }

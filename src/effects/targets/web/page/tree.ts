@@ -31,11 +31,15 @@ export function createTree(signals: Signals) {
   }
 
   function parent(node: Node): Element | undefined {
-    const { parentNode } = node;
+    const parentNode: unknown = Reflect.get(Node.prototype, "parentNode", node);
     if (parentNode instanceof ShadowRoot) return parentNode.host;
     if (!(parentNode instanceof Element)) return undefined;
     return (shadowOf(parentNode) && slotOf.get(node)) ?? parentNode;
   }
+
+  /** A form's fields hide its methods, and one may well be named "matches". */
+  const matches = (element: Element, selector: string): boolean =>
+    Element.prototype.matches.call(element, selector);
 
   /** The element, then each of its ancestors. */
   function* lineage(element: Element | undefined): Generator<Element> {
@@ -88,6 +92,7 @@ export function createTree(signals: Signals) {
   return {
     children,
     parent,
+    matches,
     lineage,
     closest,
     holds,

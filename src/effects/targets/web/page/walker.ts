@@ -54,7 +54,7 @@ export function createWalker(
   /** Custom styling often lies under a transparent native control, which still takes the click. */
   const isSeenThrough = (element: Element, style: CSSStyleDeclaration): boolean =>
     style.pointerEvents !== "none" &&
-    element.matches("select, input:is([type=checkbox], [type=radio], [type=file], [type=range])");
+    tree.matches(element, "select, input:is([type=checkbox], [type=radio], [type=file], [type=range])");
 
   /** The control for which a label stands in, because only the label can be hit. */
   function hiddenControlOf(element: Element): Element | undefined {
@@ -104,7 +104,7 @@ export function createWalker(
       const floats = position === "fixed" || position === "absolute";
       let clip = around.clip;
       if (floats) clip = position === "fixed" ? around.fixedClip : around.absoluteClip;
-      if (floats && element.matches(":modal, :popover-open")) clip = view;
+      if (floats && tree.matches(element, ":modal, :popover-open")) clip = view;
       const isShown = style.visibility === "visible";
       const partsInView = () => (isShown ? geometry.visibleParts(geometry.linesOf(element), clip) : []);
 
@@ -116,7 +116,7 @@ export function createWalker(
       const gainsPointer = mayBeButton && hasPointer && !around.hasPointer;
       const isClickable = gainsPointer || (mayBeButton && tree.hasClickHandler(element));
       const isInline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
-      const standsAlone = !isInline || !!role || isClickable || element.matches("label, br");
+      const standsAlone = !isInline || !!role || isClickable || tree.matches(element, "label, br");
       if (standsAlone) runs.end();
       const start = found.length;
 
