@@ -75,10 +75,17 @@ export class Frame {
 
   /** Runs `work` here and in every frame in view, at once. */
   async inAll<T>(work: (frame: Frame) => Promise<T>): Promise<T[]> {
-    const within = (frame: Frame): Frame[] => frame.showing.flatMap((child) => [child, ...within(child)]);
-    const inner = within(this).map((frame) => frame.unlessHung(work).catch(ignore));
+    const inner = this.descendants().map((frame) => frame.unlessHung(work).catch(ignore));
     const results = await Promise.all([work(this), ...inner]);
     return results.filter((result) => result !== undefined);
+  }
+
+  showsOtherProcess(): boolean {
+    return this.descendants().some((frame) => frame.session !== this.session);
+  }
+
+  private descendants(): Frame[] {
+    return this.showing.flatMap((child) => [child, ...child.descendants()]);
   }
 
   /** Hands the agent the closed shadow trees of the elements that it suspects of having one. */

@@ -4,7 +4,7 @@ import { holdsPoint, type Point, type Size } from "../../../model/screen.js";
 import type { ActReport } from "../target.js";
 import { pressKey, typeText } from "./keyboard.js";
 import { goBack } from "./navigate.js";
-import { scroll, swipe, tap } from "./pointer.js";
+import { prepareRouting, scroll, swipe, tap } from "./pointer.js";
 import type { Tabs } from "./tabs.js";
 import { abortable, GAVE_UP } from "./waiting.js";
 
@@ -26,7 +26,7 @@ export async function deliver(
     return {};
   }
 
-  await beginAction(tabs, signal);
+  await beginAction(tabs, action, signal);
   switch (action.kind) {
     case "type":
       return typeText(tabs, action.text, signal);
@@ -55,17 +55,15 @@ function checkInside(size: Size, point: Point): void {
 }
 
 /** Tells the page that an action begins. Input for a page that is being replaced would land on the next. */
-async function beginAction(tabs: Tabs, signal: AbortSignal): Promise<void> {
+async function beginAction(tabs: Tabs, { kind }: Input, signal: AbortSignal): Promise<void> {
   const tab = tabs.front;
   const { documents, loading } = tab;
   const isReplaced = () => !!loading.navigation || tab.documents !== documents;
-  const begun = isReplaced()
-    ? GAVE_UP
-    : await tabs.answer(
-        tab.top.inAll((frame) => frame.call("begin")),
-        signal,
-        isReplaced,
-      );
+  const begin = async () => {
+    if (kind === "tap" || kind === "swipe") await prepareRouting(tab);
+    await tab.top.inAll((frame) => frame.call("begin"));
+  };
+  const begun = isReplaced() ? GAVE_UP : await tabs.answer(begin(), signal, isReplaced);
   if (begun === GAVE_UP)
     throw new Refusal("The page is being replaced, so nothing was done. Look again first.");
   loading.beginAction();

@@ -3,18 +3,38 @@ import type { Point, Side } from "../../../model/screen.js";
 import type { Frame } from "./frame.js";
 import { readPage } from "./read-page.js";
 import type { Tab } from "./tab.js";
+import { ignore, within } from "./waiting.js";
+
+const ROUTING_LIMIT_MS = 1000;
 
 /** What a finger that moves this way brings into view. */
 const revealedSide: Record<Direction, Side> = { up: "below", down: "above", left: "right", right: "left" };
 
+/**
+ * The browser routes the mouse between processes by the last picture that it composed, which can
+ * lag behind the page. Asking for a picture has it compose one.
+ */
+export async function prepareRouting({ session, top }: Tab): Promise<void> {
+  if (!top.showsOtherProcess()) return;
+  await top.inAll((frame) => frame.call("nextFrame"));
+  const picture = session.send("Page.captureScreenshot", {
+    format: "jpeg",
+    quality: 0,
+    optimizeForSpeed: true,
+  });
+  await within(ROUTING_LIMIT_MS, picture.catch(ignore));
+}
+
 /** The three events are sent together, so the button cannot be left down. */
-export async function tap({ session }: Tab, at: Point): Promise<void> {
+export async function tap({ session, top }: Tab, at: Point): Promise<void> {
   const click = { ...at, button: "left", clickCount: 1 } as const;
   await Promise.all([
     session.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...at }),
     session.send("Input.dispatchMouseEvent", { type: "mousePressed", ...click, buttons: 1 }),
     session.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...click, buttons: 0 }),
   ]);
+  // Input that is passed on to another process may still be on its way.
+  if (top.showsOtherProcess()) await top.inAll((frame) => frame.call("nextFrame")).catch(ignore);
 }
 
 export async function swipe({ session, top }: Tab, from: Point, to: Point): Promise<void> {
