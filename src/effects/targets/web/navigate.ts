@@ -1,6 +1,6 @@
 import { loadError } from "./observe.js";
 import type { Tabs } from "./tabs.js";
-import { GAVE_UP, ignore } from "./waiting.js";
+import { GAVE_UP } from "./waiting.js";
 
 /** Returns once the next document has begun to arrive, or a dialog asks whether to leave. */
 export async function navigate(tabs: Tabs, url: string, signal: AbortSignal): Promise<void> {
@@ -13,7 +13,7 @@ export async function navigate(tabs: Tabs, url: string, signal: AbortSignal): Pr
 }
 
 export async function goBack(tabs: Tabs, signal: AbortSignal): Promise<void> {
-  const { session, loading, opener, page } = tabs.front;
+  const { session, loading, opener } = tabs.front;
   const history = await tabs.answer(session.send("Page.getNavigationHistory"), signal);
   if (history === GAVE_UP) throw new Error("The page changed before it could go back. Look again.");
   const { entries, currentIndex } = history;
@@ -22,6 +22,6 @@ export async function goBack(tabs: Tabs, signal: AbortSignal): Promise<void> {
     loading.expectNavigation();
     await tabs.answer(session.send("Page.navigateToHistoryEntry", { entryId: previous.id }), signal);
   } else if (opener && !opener.page.isClosed()) {
-    await tabs.answer(page.close().catch(ignore), signal);
+    await tabs.answer(tabs.front.close(), signal);
   }
 }

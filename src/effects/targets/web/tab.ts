@@ -5,6 +5,8 @@ import { Loading } from "./loading.js";
 import { hooksSource } from "./page/source.js";
 import { ignore } from "./waiting.js";
 
+const CLOSE_AGAIN_MS = 200;
+
 /** One tab, with our own debugging session. */
 export class Tab {
   readonly top: Frame;
@@ -30,7 +32,7 @@ export class Tab {
     readonly page: Page,
     readonly session: CDPSession,
     readonly opener: Tab | undefined,
-    id: string,
+    private readonly id: string,
     notify: () => void,
   ) {
     this.top = new Frame(session, id, (frameId) => this.findSession(frameId));
@@ -62,6 +64,14 @@ export class Tab {
     this.session
       .send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor, mobile: false })
       .catch(ignore);
+  }
+
+  /** Chromium drops a close that arrives while the tab is changing documents, so it is asked until it obeys. */
+  async close(): Promise<void> {
+    const askAgain = () => void this.session.send("Target.closeTarget", { targetId: this.id }).catch(ignore);
+    const timer = setInterval(askAgain, CLOSE_AGAIN_MS);
+    await this.page.close().catch(ignore);
+    clearInterval(timer);
   }
 
   private async findSession(frameId: string): Promise<CDPSession | undefined> {

@@ -96,8 +96,8 @@ export class Tabs {
 
   /** Replaces all our tabs by a blank one. Closing a tab is the one sure way to end a frozen page. */
   async renew({ forgetData }: { forgetData: boolean }): Promise<void> {
-    const old = this.list.map(({ page }) => page).filter((page) => page !== this.borrowed);
-    const closeOld = () => Promise.all(old.map((page) => page.close().catch(ignore)));
+    const old = this.list.filter(({ page }) => page !== this.borrowed);
+    const closeOld = () => Promise.all(old.map((tab) => tab.close()));
     this.list = [];
     this.dialogs = [];
     if (this.spec.cdp) {
