@@ -99,7 +99,7 @@ export class Gateway {
       makePrivateFolder(folder);
       const host: TargetHost = {
         folder,
-        mask: (text) => vault.mask(text),
+        mask: (text) => vault.maskTyped(text),
         checkApp: (app) => policy.checkApp(app),
       };
       this.devices.set(name, (device = new Device(spec, openTarget(spec, host))));

@@ -91,6 +91,11 @@ export class Vault implements Sealer {
     );
   }
 
+  /** For typed text that is stored with no field's name: it may be a secret that was cut short. */
+  maskTyped(text: string): string {
+    return text.length >= SHORT ? this.maskValue(this.mask(text)) : (this.secrets.get(text) ?? text);
+  }
+
   maskTexts<Value>(value: Value): Value {
     return this.patterns.length === 0 ? value : mapTexts(value, maskedKeys, (text) => this.mask(text));
   }

@@ -59,7 +59,9 @@ function aftermath({ steps, known }: JobOutcome): string[] {
   const acted = steps.some(({ actions }) => actions > 0);
   const idle = acted && start !== undefined && looksTheSame(start.screen, view.screen);
   const changes = describeChanges(viewOf({ views: known }, last.target), view);
-  return [...(idle ? ["Nothing changed on the screen."] : []), ...(changes ? [changes] : [])];
+  if (idle) return ["Nothing changed on the screen.", ...(changes ? [changes] : [])];
+  // The action may have brought back the screen that the caller last heard of.
+  return changes || acted ? [changes || describeChanges(undefined, view)] : [];
 }
 
 export function actionReply(outcome: JobOutcome): Reply {

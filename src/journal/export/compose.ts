@@ -18,6 +18,7 @@ export interface Remarks {
 export function compose(pruned: Scene[], values: string[], remarks: Remarks): Step[] {
   const scenes = joinScrolls(pruned, remarks);
   const echoes = [...values];
+  const chosen: string[] = [];
   const steps: Step[] = [];
   const lastAction = scenes.findLastIndex(
     ({ move }) => !isCheck(move.fact.step) && move.fact.step.type !== "target",
@@ -26,7 +27,8 @@ export function compose(pruned: Scene[], values: string[], remarks: Remarks): St
     const { before, after, move } = scene;
     const next = scenes[index + 1];
     if (move.fact.step.type === "type" && move.fact.typed?.trim()) echoes.push(move.fact.typed.trim());
-    const clues = { echoes: echoes.slice(-20), nextLabel: next?.move.fact.element?.text };
+    if (move.fact.element?.role === "row") chosen.push(move.fact.element.text);
+    const clues = { echoes: echoes.slice(-20), chosen, nextLabel: next?.move.fact.element?.text };
     const step = stepFor(scene, clues, remarks);
     if (!step) continue;
     if (steps.length === 0 && before && !startsAfresh(step) && !isCheck(step)) {

@@ -12,6 +12,8 @@ const LONGEST_LANDMARK = 80;
 export interface Clues {
   /** Typed texts and parameter values: a label that echoes one is the best sign that a step worked. */
   echoes: string[];
+  /** The rows that were tapped, such as the product that should now be in the cart. */
+  chosen?: string[];
   nextLabel?: string;
 }
 
@@ -63,8 +65,10 @@ export function finalChecks(
   justTyped?: string,
 ): Step[] {
   const inPlace = before !== undefined && isSamePlace(before, after);
-  const echoed = content(after).filter(
-    (element) => !isControl(element) && clues.echoes.some((echo) => says(element.text, echo)),
+  const echoed = content(after).filter(({ text, role }) =>
+    isControl({ role })
+      ? (role === "row" || role === "link") && [...clues.echoes, ...(clues.chosen ?? [])].includes(text)
+      : clues.echoes.some((echo) => says(text, echo)),
   );
   const labels = [
     ...(justTyped !== undefined && !holdsSecret(justTyped) && shows(after, justTyped) ? [justTyped] : []),

@@ -103,23 +103,23 @@ function tripLength(kept: Scene[], last: Scene): number {
   for (let length = 1; length <= kept.length; length++) {
     const scene = kept[kept.length - length];
     if (!scene?.before || !onlyNavigates(scene)) return 0;
-    if (looksAlike(scene.before, last.after)) return length;
+    // Two items can lead to screens that look alike, so going back and in again is not a round trip.
+    if (looksAlike(scene.before, last.after)) return isRetreat(scene) ? 0 : length;
   }
   return 0;
 }
 
+function isRetreat({ move }: Scene): boolean {
+  const { step, element } = move.fact;
+  if (step.type === "tap") return element !== undefined && retreating.test(element.text);
+  return step.type === "back" || step.type === "home" || (step.type === "press_key" && step.key === "escape");
+}
+
 function isWayBack(scene: Scene): boolean {
   const { step, element } = scene.move.fact;
-  if (step.type === "tap")
-    return (
-      element !== undefined && (retreating.test(element.text) || element.role === "tab" || isLink(element))
-    );
-  return (
-    step.type === "back" ||
-    step.type === "home" ||
-    (step.type === "press_key" && step.key === "escape") ||
-    isScroll(scene)
-  );
+  const crossesOver =
+    step.type === "tap" && element !== undefined && (element.role === "tab" || isLink(element));
+  return crossesOver || isRetreat(scene) || isScroll(scene);
 }
 
 function isLink({ role, text }: ScreenElement): boolean {
@@ -129,10 +129,10 @@ function isLink({ role, text }: ScreenElement): boolean {
 function onlyNavigates(scene: Scene): boolean {
   const { move, before, after } = scene;
   const { step, element } = move.fact;
-  if (step.type === "launch" || step.type === "back" || isScroll(scene)) return true;
+  if (step.type === "launch" || isRetreat(scene) || isScroll(scene)) return true;
   if (step.type !== "tap" || !element || !before || !after) return false;
   const opensDialog = before.dialog === undefined && after.dialog !== undefined;
-  if (opensDialog || element.role === "tab" || retreating.test(element.text)) return true;
+  if (opensDialog || element.role === "tab") return true;
   if (committing.test(element.text) || isDestructive(element.text, element.role)) return false;
   const moves = !isSamePlace(before, after) || before.url !== after.url;
   return moves && element.role !== "button";
