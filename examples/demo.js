@@ -26,7 +26,11 @@ async function drive(calls, { quietly = false } = {}) {
     const lines = content[0].text.split("\n");
     if (quietly) continue;
     console.log(`→ ${name} ${JSON.stringify(values)}`);
-    console.log(indent([...lines.slice(0, 5), ...(lines.length > 5 ? [`(${lines.length - 5} more lines)`] : [])].join("\n")));
+    console.log(
+      indent(
+        [...lines.slice(0, 5), ...(lines.length > 5 ? [`(${lines.length - 5} more lines)`] : [])].join("\n"),
+      ),
+    );
   }
   await client.close();
   return JSON.parse(spawnSync(process.execPath, [bin, "runs", "--json"], { cwd, env }).stdout)[0].id;
@@ -34,7 +38,11 @@ async function drive(calls, { quietly = false } = {}) {
 
 function reprise(args, expectedStatus = 0) {
   console.log(`$ reprise ${args.map((arg) => (arg.includes(" ") ? `'${arg}'` : arg)).join(" ")}`);
-  const { stdout, stderr, status } = spawnSync(process.execPath, [bin, ...args], { cwd, env, encoding: "utf8" });
+  const { stdout, stderr, status } = spawnSync(process.execPath, [bin, ...args], {
+    cwd,
+    env,
+    encoding: "utf8",
+  });
   console.log(indent(stderr + stdout));
   if (status !== expectedStatus) throw new Error(`It ended with status ${status}, not ${expectedStatus}.`);
 }
@@ -72,6 +80,15 @@ reprise(["export", first, "-o", "fill-cart.md", "--param", "EMAIL=sam@example.te
 console.log(`$ cat fill-cart.md\n${indent(readFileSync(join(cwd, "fill-cart.md"), "utf8"))}`);
 
 heading("The skill passes on a fresh phone, with other values and no model");
-reprise(["test", "fill-cart.md", "--target", "sim", "--var", "EMAIL=kim@example.test", "--var", "PASSWORD=battery-staple"]);
+reprise([
+  "test",
+  "fill-cart.md",
+  "--target",
+  "sim",
+  "--var",
+  "EMAIL=kim@example.test",
+  "--var",
+  "PASSWORD=battery-staple",
+]);
 
 console.log(`\nThe skill, the journals and their pictures are in ${cwd}`);

@@ -7,7 +7,9 @@ const installed = changed("node_modules/.package-lock.json") >= changed("package
 
 // `npm ci` builds too, through the prepare script.
 execSync(
-  installed && changed("node_modules/typescript") ? "npm run --silent build" : "npm ci --include=dev",
+  installed && changed("node_modules/typescript")
+    ? "npm run --silent build"
+    : "npm ci --include=dev --loglevel=error --no-audit --no-fund",
   {
     stdio: ["ignore", process.stderr, process.stderr],
   },

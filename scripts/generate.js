@@ -1,0 +1,59 @@
+// Writes the files that are derived from the source. With --check, fails if one is out of date.
+import { readFileSync, writeFileSync } from "node:fs";
+import { format, resolveConfig } from "prettier";
+import { z } from "zod";
+import { eventSchema, FORMAT_VERSION } from "../dist/model/event.js";
+import { guardedSettings, settingsSchema, variableOf } from "../dist/runtime/config/settings.js";
+import { jsonSchemaOf } from "../dist/tools/arguments.js";
+import { tools } from "../dist/tools/index.js";
+
+const cell = (text = "") => text.replaceAll("|", "\\|").replaceAll("*", "\\*");
+const table = (heads, rows) =>
+  [heads, heads.map(() => "-"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
+
+function toolSection({ name, description, changes, schema }) {
+  const { properties, required = [] } = jsonSchemaOf(schema);
+  const rows = Object.entries(properties).map(([key, property]) => [
+    `\`${key}\`${required.includes(key) ? " (required)" : ""}`,
+    property.enum?.join(", ") ?? property.type,
+    cell(property.description),
+  ]);
+  const parameters = rows.length > 0 ? table(["Parameter", "Type", "Meaning"], rows) : "";
+  return `### ${name}\n\n${description.replaceAll("*", "\\*")}${changes ? " _Needs permission._" : ""}\n\n${parameters}`;
+}
+
+const settingsTable = table(
+  ["Setting", "Variable", "Default", "Meaning"],
+  Object.entries(settingsSchema.shape).map(([key, schema]) => [
+    `\`${key}\``,
+    `\`${variableOf(key)}\``,
+    String(schema.parse(undefined) ?? ""),
+    `${schema.description}${guardedSettings.includes(key) ? ". A project must be trusted to set it" : ""}`,
+  ]),
+);
+
+/** The page with all that follows its marker written anew. */
+async function withTail(path, tail) {
+  const marker = "<!-- The rest is written by `npm run generate`. -->";
+  const [head] = readFileSync(path, "utf8").split(marker);
+  return format(`${head}${marker}\n\n${tail}\n`, { ...(await resolveConfig(path)), filepath: path });
+}
+
+const schema = {
+  title: `One line of a reprise journal, format ${FORMAT_VERSION}`,
+  ...z.toJSONSchema(eventSchema, { io: "input", reused: "ref" }),
+};
+const files = {
+  "journal/event.schema.json": `${JSON.stringify(schema, null, 2)}\n`,
+  "docs/tools.md": await withTail("docs/tools.md", tools.map(toolSection).join("\n\n")),
+  "docs/configuration.md": await withTail("docs/configuration.md", settingsTable),
+};
+
+for (const [path, text] of Object.entries(files)) {
+  if (!process.argv.includes("--check")) {
+    writeFileSync(path, text);
+  } else if (readFileSync(path, "utf8") !== text) {
+    console.error(`${path} is out of date. Run \`npm run generate\`.`);
+    process.exitCode = 1;
+  }
+}
