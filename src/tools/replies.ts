@@ -58,7 +58,8 @@ function aftermath({ steps, known }: JobOutcome): string[] {
   const start = steps.find(({ target }) => target === last.target)?.before;
   const acted = steps.some(({ actions }) => actions > 0);
   const idle = acted && start !== undefined && looksTheSame(start.screen, view.screen);
-  const changes = describeChanges(viewOf({ views: known }, last.target), view);
+  const scrolled = steps.some(({ step }) => step.type === "swipe" || step.type === "scroll_to");
+  const changes = describeChanges(viewOf({ views: known }, last.target), view, scrolled);
   if (idle) return ["Nothing changed on the screen.", ...(changes ? [changes] : [])];
   // The action may have brought back the screen that the caller last heard of.
   return changes || acted ? [changes || describeChanges(undefined, view)] : [];

@@ -2,6 +2,7 @@ import type { View } from "../model/job.js";
 import type { Screen } from "../model/screen.js";
 import { fold, plural, quote } from "../model/text.js";
 import { elementLines, placeText } from "../screen/lines.js";
+import { commonShift, type Shift } from "../screen/shift.js";
 
 /** Leaves room under 20 KB for the rest of a reply, and for JSON's escapes. */
 const LINES_BUDGET = 12_000;
@@ -64,12 +65,17 @@ export function describeScreen(
   ].join("\n");
 }
 
-/** What a client that was told `known` must be told to know `view`. Empty when that is nothing. */
-export function describeChanges(known: View | undefined, view: View): string {
+/**
+ * What a client that was told `known` must be told to know `view`. Empty when that is nothing.
+ * After a scroll the new points are the news, so `listMoves` gives each its line.
+ */
+export function describeChanges(known: View | undefined, view: View, listMoves = false): string {
   const { screen, refs } = view;
   const toldLines = new Set(known ? elementLines(known) : []);
+  const shift = known && !listMoves ? commonShift(known, view) : undefined;
   const changed = elementLines(view).filter(
-    (line, index) => !toldLines.has(line) && screen.elements[index]?.role !== "status",
+    (line, index) =>
+      !toldLines.has(line) && screen.elements[index]?.role !== "status" && !shift?.indexes.has(index),
   );
   const lines = fitting(changed);
   const left = changed.length - lines.length;
@@ -85,9 +91,18 @@ export function describeChanges(known: View | undefined, view: View): string {
   return [
     ...(known.screen.url === screen.url ? [] : [`The address is now ${quote(screen.url ?? "")}.`]),
     ...(lines.length > 0 ? ["Changed:", ...lines] : []),
+    ...(shift ? [shiftLine(shift, screen)] : []),
     ...goneLine(known, view),
     ...notes(screen).filter((note) => !toldNotes.has(note)),
   ].join("\n");
+}
+
+function shiftLine({ down, indexes }: Shift, { elements }: Screen): string {
+  const [first, last] = [Math.min(...indexes), Math.max(...indexes)].map((index) =>
+    quote(elements[index]?.text ?? "", 40),
+  );
+  const way = `${Math.abs(down)} points ${down > 0 ? "down" : "up"}`;
+  return `Moved ${way}, otherwise as before: ${indexes.size} elements, from ${first} to ${last}. Their old points are wrong now; tap them by text or ref.`;
 }
 
 function goneLine(known: View, { screen, refs }: View): string[] {
