@@ -4,7 +4,7 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 const pure = ["model", "screen", "skills"];
-const core = [...pure, "machines", "tools", "journal", "effects", "runtime"];
+const core = [...pure, "machines", "tools", "journal", "native", "effects", "runtime"];
 
 /** What each folder of src may import; docs/architecture.md explains the layers. */
 const layers = {
@@ -14,7 +14,8 @@ const layers = {
   machines: { folders: pure, packages: ["xstate"] },
   tools: { folders: pure, packages: ["zod"] },
   journal: { folders: pure },
-  effects: { folders: [...pure, "journal"] },
+  native: { folders: ["model"] },
+  effects: { folders: [...pure, "journal", "native"] },
   runtime: { folders: core },
   mcp: { folders: core },
   cli: { folders: [...core, "mcp"] },

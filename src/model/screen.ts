@@ -61,6 +61,11 @@ export const screenSchema = z.object({
     .describe("What is in the window but under something else, which `by` names"),
   dialog: z.string().optional().describe("The title of the dialog in front"),
   more: z.array(sideSchema).optional().describe("Where scrolling would show more"),
+  source: z
+    .literal("ocr")
+    .optional()
+    .describe("It was read from pixels, so roles are guesses and no field is known to have the keys"),
+  blank: z.boolean().optional().describe("Its picture is all one colour"),
   busy: z.string().optional().describe("Why the screen had not settled when it was read"),
 });
 
