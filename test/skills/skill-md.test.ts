@@ -1,0 +1,62 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { decodeText } from "../../src/model/text.js";
+import { parseSkill, writeSkill } from "../../src/skills/skill-md.js";
+import { escapeVariables, fill } from "../../src/skills/variables.js";
+import { skillOf } from "../support/workspace.js";
+
+const pieces = [
+  '"',
+  "“",
+  "**",
+  " near ",
+  " and ",
+  "\n",
+  "#2",
+  "${A}",
+  "\\",
+  ": ",
+  "e\u0301",
+  "@1,2",
+  " ",
+  ".",
+];
+const text = fc
+  .array(fc.oneof(fc.constantFrom(...pieces), fc.string({ unit: "grapheme", minLength: 1, maxLength: 3 })), {
+    minLength: 1,
+  })
+  .map((parts) => parts.join(""));
+
+describe("SKILL.md", () => {
+  test("any text in a step reads back as that text", () => {
+    const step = fc.oneof(
+      fc.record({ text, near: text }, { requiredKeys: ["text"] }).map((aim) => ({ type: "tap", aim })),
+      text.map((value) => ({ type: "type", text: value })),
+      text.map((name) => ({ type: "launch", name })),
+      text.map((url) => ({ type: "open_url", url })),
+      text.map((label) => ({ type: "wait_for", label })),
+      text.map((label) => ({ type: "assert_not_visible", label })),
+    );
+    const readsBack = fc.property(fc.array(step, { minLength: 1, maxLength: 4 }), (steps) => {
+      const saved = Buffer.from(writeSkill({ name: "A", steps }));
+      expect(parseSkill(decodeText(saved), "a.md").steps).toEqual(steps);
+    });
+    fc.assert(readsBack, { seed: 7, numRuns: 300 });
+  });
+
+  test("escaped text is never taken for a variable", () => {
+    const stays = fc.property(text, (value) => fill(escapeVariables(value), () => "filled") === value);
+    fc.assert(stays, { seed: 7 });
+  });
+
+  test.for([
+    ["---\nname: A\n\n## Steps\n1. Press Home", /a\.md:1: The front matter never ends/],
+    ["---\nversion: 2\n---\n## Steps\n1. Press Home", /a\.md:2: .*update reprise/],
+    ["# A\n1. Press Home", /no "## Steps" heading/],
+    ["## Steps\n\n", /a\.md:1: There are no steps/],
+    [skillOf("Press Home", "tapp: General"), /a\.md:8: "tapp" is not a verb. Did you mean "tap"\?/],
+    [skillOf("Press **Hyper+K**"), /a\.md:7: press_key takes return/],
+  ])("%j is refused with its line", ([skill, message]) => {
+    expect(() => parseSkill(skill, "a.md")).toThrow(message);
+  });
+});
