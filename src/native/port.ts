@@ -46,8 +46,14 @@ export interface Desktop {
   /** The id of the trackpad that gesture events must claim to come from, if there is one. */
   trackpad(): Promise<number | undefined>;
 
-  /** How each character is typed on the named layout, such as "Italian", or on the current one. Undefined if unknown. */
-  keyboardLayout(name?: string): Promise<Map<string, Stroke[]> | undefined>;
+  /**
+   * How each character is typed on the named layout, such as "Italian", or on the current one. Undefined if unknown.
+   * `swapIsoKeys` exchanges the codes 0x0A and 0x32, as iOS does on an ISO layout.
+   */
+  keyboardLayout(
+    name?: string,
+    options?: { swapIsoKeys?: boolean },
+  ): Promise<Map<string, Stroke[]> | undefined>;
 
   /** The accessibility tree of an app's main window. Undefined where the system gives none. */
   tree(pid: number): Promise<TreeNode | undefined>;

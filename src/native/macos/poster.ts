@@ -1,0 +1,55 @@
+import { Refusal } from "../../model/errors.js";
+import type { InputEvent } from "../input.js";
+import type { WindowRef } from "../port.js";
+import type { Library } from "./library.js";
+import { done } from "./replies.js";
+
+// A Mac has one pointer and one keyboard, so every desktop in this process shares one queue.
+let queue: Promise<unknown> = Promise.resolve();
+let lastTicket = 0;
+
+/** One desktop's input. */
+export class Poster {
+  readonly #library: Library;
+  /** The posts that are running or waiting their turn. */
+  readonly #unfinished = new Set<AbortController>();
+  /** Until it posts it holds nothing, and its release would only cut short another desktop's input. */
+  #mayHold = false;
+
+  constructor(library: Library) {
+    this.#library = library;
+  }
+
+  async post(events: InputEvent[], guard: WindowRef | undefined, signal: AbortSignal): Promise<void> {
+    const own = new AbortController();
+    const abort = () => own.abort();
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    this.#unfinished.add(own);
+    const turn = queue.then(() => this.#send(events, guard, own.signal));
+    queue = turn.catch(() => undefined);
+    try {
+      await turn;
+    } finally {
+      signal.removeEventListener("abort", abort);
+      this.#unfinished.delete(own);
+    }
+  }
+
+  release(): void {
+    for (const post of this.#unfinished) post.abort();
+    if (this.#mayHold) this.#library.release();
+    this.#mayHold = false;
+  }
+
+  async #send(events: InputEvent[], guard: WindowRef | undefined, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) {
+      if (this.#mayHold) this.#library.release();
+      throw new Refusal("It was cancelled. No input was sent.");
+    }
+    const ticket = ++lastTicket;
+    signal.addEventListener("abort", () => this.#library.cancel(ticket));
+    this.#mayHold = true;
+    await this.#library.call({ op: "post", ticket, events, guardPid: guard?.pid }, done);
+  }
+}

@@ -1,0 +1,5 @@
+import RepriseCore
+
+func makePlatform() -> Platform? {
+  nil
+}

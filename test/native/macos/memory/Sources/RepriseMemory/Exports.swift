@@ -1,0 +1,1 @@
+../../../../../../src/native/swift/Sources/RepriseMac/Exports.swift
