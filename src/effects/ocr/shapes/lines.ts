@@ -1,0 +1,148 @@
+import type { Box } from "../../../model/screen.js";
+import {
+  around,
+  bottom,
+  cluster,
+  gapX,
+  gapY,
+  Grid,
+  grow,
+  median,
+  middleY,
+  onOneRow,
+  quantile,
+} from "../boxes.js";
+import { contrastOf, isDark, type Mark } from "../pixels/blobs.js";
+
+/** Blobs that stand together like the letters of a label. It may turn out to be an icon. */
+export interface Line extends Mark {
+  /** From left to right. */
+  blobs: Mark[];
+}
+
+export function lineOf(blobs: Mark[]): Line {
+  const tallest = blobs.reduce((most, { h }) => Math.max(most, h), 0);
+  const letters = blobs.filter(({ h }) => h >= tallest * 0.4);
+  const dark = letters.some(isDark);
+  return {
+    ...around(blobs),
+    // Thin strokes never reach the ink's true colour.
+    ink: quantile(
+      letters.map(({ ink }) => ink),
+      dark ? 0.2 : 0.8,
+    ),
+    paper: quantile(
+      letters.map(({ paper }) => paper),
+      dark ? 0.75 : 0.25,
+    ),
+    blobs: blobs.toSorted((one, other) => one.x - other.x),
+  };
+}
+
+/** Where a line's letters stand, and how high its capitals are. */
+export function metricsOf(blobs: Box[]): { baseline: number; capital: number } {
+  const tallest = blobs.reduce((most, { h }) => Math.max(most, h), 0);
+  const letters = blobs.filter(({ h }) => h >= tallest * 0.45);
+  const baseline = quantile(letters.map(bottom), 0.4);
+  return {
+    baseline,
+    capital: Math.max(
+      baseline -
+        quantile(
+          letters.map(({ y }) => y),
+          0.1,
+        ),
+      1,
+    ),
+  };
+}
+
+/** Groups blobs of one polarity on one surface into lines. It is generous: `split` parts them again. */
+export function joinLines(blobs: Mark[]): Line[] {
+  let lines = cluster(blobs, ({ h }) => h * 0.6 + 1, areLetters).map(lineOf);
+  // Characters of several strokes, as in Chinese, reach their full height only after a round.
+  for (let round = 0; round < 3; round++) {
+    const count = lines.length;
+    lines = adoptBits(cluster(lines, ({ h }) => h * 1.6, areWords).map(merge));
+    if (lines.length === count) break;
+  }
+  return lines;
+}
+
+function merge(lines: Line[]): Line {
+  return lines.length === 1 && lines[0] ? lines[0] : lineOf(lines.flatMap(({ blobs }) => blobs));
+}
+
+function areAlike(one: Mark, other: Mark, sizeRatio: number): boolean {
+  const [faint, strong] = [
+    Math.min(contrastOf(one), contrastOf(other)),
+    Math.max(contrastOf(one), contrastOf(other)),
+  ];
+  return (
+    Math.max(one.h, other.h) <= sizeRatio * Math.min(one.h, other.h) &&
+    faint >= 0.35 * strong &&
+    onOneRow(one, other)
+  );
+}
+
+function areLetters(one: Mark, other: Mark): boolean {
+  return gapX(one, other) <= Math.min(one.h, other.h) * 0.6 + 1 && areAlike(one, other, 2.1);
+}
+
+function areWords(one: Line, other: Line): boolean {
+  if (!areAlike(one, other, 2.1)) return false;
+  const gap = gapX(one, other);
+  const [low, high] = [Math.min(one.h, other.h), Math.max(one.h, other.h)];
+  if (gap <= Math.min(low * 1.2, high * 0.9)) return true;
+  const pitch = fixedPitch(one.blobs) ?? fixedPitch(other.blobs);
+  return pitch !== undefined && gap <= Math.min(pitch * 1.7, high * 1.6);
+}
+
+/** The step from letter to letter, if the font is monospaced. Its spaces are as wide as a letter. */
+export function fixedPitch(blobs: Mark[]): number | undefined {
+  const { capital } = metricsOf(blobs);
+  const letters = blobs.filter(({ h }) => h >= capital * 0.55);
+  const middles = letters.map(({ x, w }) => x + w / 2);
+  const steps = middles.slice(1).map((middle, index) => middle - (middles[index] ?? 0));
+  const pitch = median(steps);
+  if (steps.length < 3 || pitch < capital * 0.7 || pitch > capital * 1.15) return undefined;
+  const even = steps.filter(
+    (step) => Math.abs(step - Math.round(step / pitch) * pitch) <= pitch * 0.13 + 0.25,
+  );
+  // Digits have one width in most fonts, so only mixed heights tell.
+  const mixed = letters.some(({ h }) => h < capital * 0.85);
+  return mixed && even.length >= steps.length * 0.9 ? pitch : undefined;
+}
+
+/** Gives dots, accents and punctuation to the nearest line. */
+function adoptBits(lines: Line[]): Line[] {
+  const hosts = new Map<Line, { host: Line; distance: number }>();
+  const grid = new Grid(lines);
+  for (const host of lines) {
+    for (const bit of grid.near(grow(host, host.h * 0.7, host.h * 0.4 + 1))) {
+      const distance = Math.max(gapY(host, bit), 0) * 2 + Math.max(gapX(host, bit), 0);
+      if (isBitOf(host, bit) && distance < (hosts.get(bit)?.distance ?? Infinity))
+        hosts.set(bit, { host, distance });
+    }
+  }
+  const families = new Map<Line, Line[]>();
+  for (const line of lines) {
+    let head = line;
+    for (let next; (next = hosts.get(head));) head = next.host;
+    const family = families.get(head);
+    if (family) family.push(line);
+    else families.set(head, [line]);
+  }
+  return [...families.values()].map(merge);
+}
+
+function isBitOf(host: Line, bit: Line): boolean {
+  if (bit.h * 2 > host.h || contrastOf(bit) < contrastOf(host) * 0.3) return false;
+  const [across, down] = [gapX(host, bit), gapY(host, bit)];
+  if (across <= -bit.w && down <= -bit.h) return true;
+  if (bit.w > host.h * 1.6) return false;
+  if (down < 0) return across <= host.h * (bit.h <= host.h * 0.42 ? 0.7 : 0.3);
+  if (middleY(bit) < host.y) return across <= 1 && bit.h <= host.h * 0.45 && down <= host.h * 0.28 + 0.5;
+  const underscore = bit.w >= bit.h * 3 && bit.w <= host.h;
+  return underscore && across <= host.h * 0.3 && down <= host.h * 0.3;
+}

@@ -1,0 +1,63 @@
+import { bottom, right } from "../boxes.js";
+import type { Mark } from "../pixels/blobs.js";
+import { inkShare, isInked } from "../pixels/ink.js";
+import type { Plane } from "../pixels/plane.js";
+
+/** In points. */
+const TALLEST_LETTER = 90;
+const LOWEST_PLATE = 14;
+const LOWEST_EMPTY_KEY = 26;
+
+/** Whether a blob is something that text can stand on or in: a button, field, card, tile or badge. */
+export function isPlate(plane: Plane, blob: Mark): boolean {
+  const [w, h] = [blob.w / plane.unit, blob.h / plane.unit];
+  if (h > TALLEST_LETTER) return true;
+  if (h < LOWEST_PLATE || w < LOWEST_PLATE || w < 0.6 * h) return false;
+  const share = inkShare(plane, blob);
+  // A border that runs off the picture or under something else.
+  if (w > 2 * h && h >= LOWEST_EMPTY_KEY && share < 0.12) return true;
+  const sides = straightSides(plane, blob);
+  if (w >= 1.5 * h) return sides.top && sides.low && (share > 0.55 || share < 0.35);
+  const boxed = sides.top && sides.low && sides.left && sides.far;
+  if (w < 0.9 * h) return boxed && h >= LOWEST_EMPTY_KEY && (share > 0.78 || share < 0.22);
+  if (outlineShare(plane, blob) < 0.74) return false;
+  return (
+    share >= (h < LOWEST_EMPTY_KEY ? 0.64 : 0.58) || (h >= LOWEST_EMPTY_KEY && share < (boxed ? 0.3 : 0.2))
+  );
+}
+
+/** Which sides of its box are inked all along their middle. */
+function straightSides(plane: Plane, blob: Mark) {
+  // Round corners take up to half the shorter side.
+  const corner = Math.min(blob.w, blob.h) * (blob.w >= 1.5 * blob.h ? 0.45 : 0.3);
+  const depths = [0, 1, 2];
+  const all = (length: number, inked: (along: number, depth: number) => boolean) => {
+    const places = Array.from({ length: 16 }, (_, step) => corner + ((length - 2 * corner) * step) / 16);
+    return places.filter((along) => depths.some((depth) => inked(along, depth))).length >= 15;
+  };
+  const at = (x: number, y: number) => isInked(plane, blob, x, y);
+  return {
+    top: all(blob.w, (along, depth) => at(blob.x + along, blob.y + depth)),
+    low: all(blob.w, (along, depth) => at(blob.x + along, bottom(blob) - 1 - depth)),
+    left: all(blob.h, (along, depth) => at(blob.x + depth, blob.y + along)),
+    far: all(blob.h, (along, depth) => at(right(blob) - 1 - depth, blob.y + along)),
+  };
+}
+
+/** The share of its box that its outline encloses: 0.79 for a disc, 1 for a square. */
+function outlineShare(plane: Plane, blob: Mark): number {
+  const spans = (lines: number, length: number, inked: (line: number, along: number) => boolean) => {
+    let sum = 0;
+    for (let line = 0; line < lines; line++) {
+      let [first, last] = [0, length - 1];
+      while (first < length && !inked(line, first)) first++;
+      while (last > first && !inked(line, last)) last--;
+      sum += last - first + 1;
+    }
+    return sum / (lines * length);
+  };
+  return Math.min(
+    spans(blob.h, blob.w, (y, x) => isInked(plane, blob, blob.x + x, blob.y + y)),
+    spans(blob.w, blob.h, (x, y) => isInked(plane, blob, blob.x + x, blob.y + y)),
+  );
+}

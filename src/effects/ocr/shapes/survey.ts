@@ -1,0 +1,128 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import type { Box } from "../../../model/screen.js";
+import { area, cluster, contains, gapX, gapY, Grid, grow, middleY, shareIn } from "../boxes.js";
+import { contrastOf, findBlobs, isDark, type Mark } from "../pixels/blobs.js";
+import { plainness, type Plane } from "../pixels/plane.js";
+import { eraseCarets } from "./carets.js";
+import { findDotRows } from "./dots.js";
+import { findKeyboardTop } from "./keyboard.js";
+import { joinLines, lineOf, type Line } from "./lines.js";
+import { isPlate } from "./plates.js";
+import { signOf, type Sign } from "./signs.js";
+import { splitLine } from "./split.js";
+import { findSwitches, type Switch } from "./switches.js";
+
+/** What may be a label or an icon. Only reading it tells which. */
+export interface Candidate extends Line {
+  /** The smallest button, tile or card that it is on. */
+  plate?: Mark;
+  sign?: Sign;
+}
+
+/** What shapes alone tell of a picture, in its pixels. */
+export interface Survey {
+  candidates: Candidate[];
+  plates: Mark[];
+  switches: Switch[];
+  /** Password dots. */
+  dotRows: Line[];
+  carets: Box[];
+  keyboardTop?: number;
+}
+
+export async function survey(plane: Plane, phone: boolean, signal: AbortSignal): Promise<Survey> {
+  let blobs = findBlobs(plane);
+  await breathe(undefined, { signal });
+  const carets = eraseCarets(plane, blobs);
+  if (carets.length > 0) blobs = findBlobs(plane);
+  await breathe(undefined, { signal });
+  const switches = findSwitches(plane, blobs);
+  blobs = blobs.filter((blob) => !switches.some((box) => shareIn(grow(box, 3 * plane.unit), blob) > 0.8));
+  const plates = new Set(blobs.filter((blob) => isPlate(plane, blob)));
+  const dotRows: Line[] = [];
+  const found: Candidate[] = [];
+  for (const [plate, marks] of byPlate(
+    blobs.filter((blob) => !plates.has(blob) && !isRule(plane, blob)),
+    [...plates],
+  )) {
+    for (const alike of [marks.filter(isDark), marks.filter((mark) => !isDark(mark))]) {
+      const lines = joinLines(alike).flatMap((line) => splitLine(plane, line));
+      const rows = findDotRows(plane, lines);
+      dotRows.push(...rows);
+      const rest = lines.filter((line) => !rows.some((row) => contains(row, line)));
+      found.push(...gatherParts(plane, rest).map((line) => ({ ...line, plate })));
+    }
+  }
+  await breathe(undefined, { signal });
+  const candidates = withoutHoles(found.filter((line) => standsOut(plane, line)));
+  const keyboardTop = phone ? findKeyboardTop(plane, candidates) : undefined;
+  const shows = (box: Box) => middleY(box) < (keyboardTop ?? Infinity);
+  return {
+    candidates: candidates.filter(shows).map((line) => ({ ...line, sign: signOf(plane, line) })),
+    plates: [...plates].filter(shows),
+    switches,
+    dotRows: dotRows.filter(shows),
+    carets,
+    keyboardTop,
+  };
+}
+
+/** A separator or an underline. */
+function isRule({ unit }: Plane, { w, h }: Mark): boolean {
+  return h <= 4 * unit && w >= Math.max(22 * unit, h * 10);
+}
+
+function byPlate(marks: Mark[], plates: Mark[]): Map<Mark | undefined, Mark[]> {
+  const grid = new Grid(plates);
+  const groups = new Map<Mark | undefined, Mark[]>();
+  for (const mark of marks) {
+    const [plate] = grid
+      .near(mark)
+      .filter((other) => contains(other, mark))
+      .sort((one, other) => area(one) - area(other));
+    const group = groups.get(plate);
+    if (group) group.push(mark);
+    else groups.set(plate, [mark]);
+  }
+  return groups;
+}
+
+/** Puts together the strokes of an icon, or of a sign such as ÷. */
+function gatherParts({ unit }: Plane, lines: Line[]): Line[] {
+  const isLow = ({ h }: Line) => h < 6 * unit;
+  const isPart = (line: Line) =>
+    line.w <= line.h * 1.6 || (isLow(line) && line.blobs.length <= 3 && line.w < 30 * unit);
+  const belong = (one: Line, other: Line) => {
+    const gap = Math.max(gapX(one, other), gapY(one, other));
+    const similar =
+      Math.min(contrastOf(one), contrastOf(other)) >= Math.max(contrastOf(one), contrastOf(other)) * 0.3;
+    return (
+      similar && gap <= (isLow(one) && isLow(other) ? 5.5 * unit : isLow(one) || isLow(other) ? 3 * unit : 0)
+    );
+  };
+  const gathered = cluster(lines.filter(isPart), () => 6 * unit, belong);
+  return [
+    ...lines.filter((line) => !isPart(line)),
+    ...gathered.map((parts) => lineOf(parts.flatMap(({ blobs }) => blobs))),
+  ];
+}
+
+/** Specks, and the shapes in a photograph, do not. */
+function standsOut(plane: Plane, line: Line): boolean {
+  if (Math.max(line.w, line.h) < 5 * Math.max(plane.unit, 1) || contrastOf(line) < 18) return false;
+  const least = line.blobs.length > 3 ? 0.62 : 0.7;
+  return [2, 1].some((distance) => plainness(plane, line, distance, contrastOf(line) * 0.3) >= least);
+}
+
+/** The hole in an o is a blob of the other polarity, and compression leaves faint ones around letters. */
+function withoutHoles(lines: Candidate[]): Candidate[] {
+  const grid = new Grid(lines);
+  const isHole = (line: Candidate, other: Candidate) => {
+    if (other === line || area(other) <= area(line)) return false;
+    if (contrastOf(line) < contrastOf(other) * 0.3) return shareIn(grow(other, 5), line) > 0.7;
+    return isDark(line) !== isDark(other) && line.plate === other.plate && line.h > other.h * 0.15
+      ? contains(grow(other, 1), line) && (line.blobs.length < 3 || other.blobs.length > 2)
+      : false;
+  };
+  return lines.filter((line) => !grid.near(grow(line, 5)).some((other) => isHole(line, other)));
+}
