@@ -1,0 +1,104 @@
+import { messageOf, Refusal } from "../../model/errors.js";
+import type { Desktop } from "../port.js";
+import { captureArea, captureWindow } from "./capture.js";
+import { clipboardText, lendClipboard } from "./clipboard.js";
+import { dial, localNumber } from "./dial.js";
+import { listDisplays } from "./displays.js";
+import { layoutOf } from "./layout.js";
+import { listen } from "./listen.js";
+import { postEvents } from "./post.js";
+import { Seat } from "./seat.js";
+import { Server } from "./server.js";
+import { findApp, listWindows, raise } from "./windows.js";
+
+export { PIXELS_PER_WHEEL_CLICK } from "./wheel.js";
+
+const PATIENCE_MS = 5000;
+
+/** `patienceMs` is how long the server, or an app, may take to answer. */
+export async function openX11Desktop(options: { display: string; patienceMs?: number }): Promise<Desktop> {
+  const connection = await dial(options.display, options.patienceMs ?? PATIENCE_MS);
+  try {
+    return desktopOf(await refusing(Seat.open(new Server(connection))));
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+function desktopOf(seat: Seat): Desktop {
+  const { server } = seat;
+  const { display } = server.connection.options;
+  const number = localNumber(display);
+  const listeners = new Set<() => Promise<void>>();
+  const [inPostingOrder, inCapturingOrder] = [oneAtATime(), oneAtATime()];
+  let released = new AbortController();
+
+  function release(): void {
+    released.abort(
+      new Error("The input stopped, as its keys and buttons were released. Look before going on."),
+    );
+    released = new AbortController();
+    seat.held.undoAll("input");
+  }
+
+  return {
+    system: "x11",
+    seat: `x11:${number ?? display.replace(/\.\d+$/, "")}`,
+    displays: () => refusing(listDisplays(server)),
+    windows: () => refusing(listWindows(server)),
+    app: (appId) => refusing(findApp(server, appId)),
+    raise: (window, force) => raise(server, window, force),
+    // A second capture would take the first one's buffer, not yet redrawn, for the window's own pixels.
+    capture: (what) =>
+      inCapturingOrder(() =>
+        refusing("area" in what ? captureArea(server, what.area) : captureWindow(server, what.window)),
+      ),
+    post(events, guard, signal) {
+      const either = AbortSignal.any([signal, released.signal]);
+      return inPostingOrder(() => postEvents(seat, events, guard, either));
+    },
+    release,
+    pointer: () => refusing(server.pointer()),
+    trackpad: () => Promise.resolve(undefined),
+    keyboardLayout: async (name) =>
+      name === undefined ? layoutOf(await inPostingOrder(() => refusing(seat.keymap()))) : undefined,
+    tree: () => Promise.resolve(undefined),
+    press: () => Promise.resolve(false),
+    pressMenu: () => Promise.resolve(false),
+    lendClipboard: (text) => refusing(lendClipboard(server, text)),
+    clipboardText: () => refusing(clipboardText(server)),
+    async listen(onInput) {
+      const stop = await refusing(listen(seat, onInput));
+      listeners.add(stop);
+      return async () => {
+        if (listeners.delete(stop)) await stop();
+      };
+    },
+    permissions: () => Promise.resolve({ accessibility: true, screenRecording: true, inputMonitoring: true }),
+    async close() {
+      release();
+      const stops = [...listeners];
+      listeners.clear();
+      await Promise.allSettled([...stops.map((stop) => stop()), inPostingOrder(() => Promise.resolve())]);
+      seat.held.close();
+      server.connection.close();
+    },
+  };
+}
+
+/** For work that has changed nothing if it fails. */
+function refusing<Result>(work: Promise<Result>): Promise<Result> {
+  return work.catch((error: unknown) => {
+    throw error instanceof Refusal ? error : new Refusal(messageOf(error), { cause: error });
+  });
+}
+
+function oneAtATime() {
+  let last: Promise<unknown> = Promise.resolve();
+  return <Result>(work: () => Promise<Result>): Promise<Result> => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
+}
