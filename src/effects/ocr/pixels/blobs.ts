@@ -1,5 +1,5 @@
 import type { Box } from "../../../model/screen.js";
-import { surroundings, type Plane } from "./plane.js";
+import { lumaAt, surroundings, type Plane } from "./plane.js";
 
 /** Something drawn on a background. */
 export interface Mark extends Box {
@@ -29,12 +29,36 @@ export function findBlobs(plane: Plane): Mark[] {
   for (const { x, y, w, h, side, ink, mean } of connect(plane, sidesOf(plane))) {
     const blob = { x, y, w, h, ink, paper: 0 };
     const samples = surroundings(plane, blob, 2);
-    const paper = (blob.paper = samples[samples.length >> 1] ?? 0);
+    // Neighbouring letters and underlines take up a part of the surroundings.
+    const paper = (blob.paper = samples[Math.floor(samples.length * (side === DARK ? 0.64 : 0.36))] ?? 0);
     const sign = side === DARK ? -1 : 1;
     if (sign * (ink - paper) >= LEAST_CONTRAST && sign * (mean - paper) >= LEAST_CONTRAST * 0.6)
-      blobs.push(blob);
+      blobs.push(trimmed(plane, blob));
   }
   return blobs;
+}
+
+/** Beside a shadow or a border, the background counts as a light side too, and widens a light shape. */
+function trimmed(plane: Plane, blob: Mark): Mark {
+  if (Math.min(blob.w, blob.h) < 14) return blob;
+  const isBare = (x: number, y: number, across: number, down: number) => {
+    for (let step = 0; step < (across ? blob.w : blob.h); step++) {
+      if ((lumaAt(plane, x + step * across, y + step * down) - blob.paper) / (blob.ink - blob.paper) >= 0.25)
+        return false;
+    }
+    return true;
+  };
+  const depth = (isBareAt: (depth: number) => boolean) => [0, 1, 2, 3].find((one) => !isBareAt(one)) ?? 0;
+  const { x, y, w, h } = blob;
+  const [left, far] = [
+    depth((one) => isBare(x + one, y, 0, 1)),
+    depth((one) => isBare(x + w - 1 - one, y, 0, 1)),
+  ];
+  const [top, low] = [
+    depth((one) => isBare(x, y + one, 1, 0)),
+    depth((one) => isBare(x, y + h - 1 - one, 1, 0)),
+  ];
+  return { ...blob, x: x + left, y: y + top, w: w - left - far, h: h - top - low };
 }
 
 /** Compares each pixel with the middle of the darkest and the lightest in the 5 x 5 around it. */

@@ -1,4 +1,4 @@
-import type { Box } from "../../../model/screen.js";
+import type { Box, Point } from "../../../model/screen.js";
 import { bottom, right } from "../boxes.js";
 import type { Mark } from "./blobs.js";
 import { colourAt, lumaAt, type Colour, type Plane } from "./plane.js";
@@ -24,23 +24,24 @@ export function inkShare(plane: Plane, mark: Mark, box: Box = mark): number {
   return inked / Math.max(all, 1);
 }
 
-/** The marks' colour as if each pixel were wholly covered, so that thin and bold strokes agree. */
-export function inkColour(plane: Plane, marks: Mark[], ink: number): Colour {
-  const sum: Colour = [0, 0, 0];
-  let weight = 0;
-  let paper: Colour = [0, 0, 0];
-  for (const mark of marks) {
-    paper = colourAt(plane, mark.x, mark.y - 2);
-    for (let y = mark.y; y < bottom(mark); y++) {
-      for (let x = mark.x; x < right(mark); x++) {
-        const colour = colourAt(plane, x, y);
-        sum[0] += colour[0] - paper[0];
-        sum[1] += colour[1] - paper[1];
-        sum[2] += colour[2] - paper[2];
-        weight += (lumaAt(plane, x, y) - mark.paper) / (ink - mark.paper);
-      }
+/** A mark's colour as if each pixel were wholly covered, so that thin and bold strokes agree. */
+export function inkColour(plane: Plane, mark: Mark): Colour {
+  const corners = [mark.x - 1, right(mark)].flatMap((x) =>
+    [mark.y - 2, bottom(mark) + 1].map((y) => ({ x, y })),
+  );
+  const cover = ({ x, y }: Point) => Math.abs(coverAt(plane, mark, x, y));
+  const barest = corners.reduce((best, corner) => (cover(corner) < cover(best) ? corner : best));
+  const paper = colourAt(plane, barest.x, barest.y);
+  let [red, green, blue, weight] = [0, 0, 0, 0];
+  for (let y = mark.y; y < bottom(mark); y++) {
+    for (let x = mark.x; x < right(mark); x++) {
+      const colour = colourAt(plane, x, y);
+      red += colour[0] - paper[0];
+      green += colour[1] - paper[1];
+      blue += colour[2] - paper[2];
+      weight += coverAt(plane, mark, x, y);
     }
   }
   const share = 1 / Math.max(weight, 1);
-  return [paper[0] + sum[0] * share, paper[1] + sum[1] * share, paper[2] + sum[2] * share];
+  return [paper[0] + red * share, paper[1] + green * share, paper[2] + blue * share];
 }

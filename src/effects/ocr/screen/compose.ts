@@ -7,7 +7,7 @@ import type { Switch } from "../shapes/switches.js";
 import type { Sheet } from "../text/source.js";
 import { findPanel } from "./dialog.js";
 import { addDetections, findIcons } from "./icons.js";
-import { findTitle, statusBottom } from "./phone.js";
+import { findTitle, makeStatus, statusBottom } from "./phone.js";
 
 export interface Sightings {
   texts: Sighting[];
@@ -37,7 +37,7 @@ export function composeScreen({ plane, shapes }: Sheet, seen: Sightings, size: S
   );
 
   const barTop = phone ? statusBottom(plane, elements) : 0;
-  for (const element of elements) if (middleY(element.box) < barTop) element.role = "status";
+  for (const element of elements) if (middleY(element.box) < barTop) makeStatus(plane, element);
   const dialog = dialogOf(plane, elements, findPanel(plane, phone, keyboardTop));
   const title = phone ? findTitle(plane, dialog?.under ?? elements, barTop) : undefined;
   for (const heading of [title, dialog?.heading]) if (heading) heading.role = "heading";

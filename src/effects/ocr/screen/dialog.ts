@@ -73,7 +73,7 @@ export function findPanel(plane: Plane, phone: boolean, keyboardTop = plane.heig
     outside.map(({ level }) => level),
     0.97,
   );
-  const limit = backdrop < 80 ? BRIGHTEST_DIMMED_AT_NIGHT : Math.min(paper + 22, BRIGHTEST_DIMMED);
+  const limit = backdrop < 80 ? BRIGHTEST_DIMMED_AT_NIGHT : Math.min(paper + 30, BRIGHTEST_DIMMED + 12);
   // On a dark screen a pale card is no evidence: the panel's own text must outshine all that is outside.
   const inside = cells.filter(
     (cell) => cell.x >= panel.x && right(cell) <= right(panel) && gapY(panel, cell) < 0,
@@ -99,5 +99,5 @@ function cellAt(plane: Plane, x: number, y: number, size: number): Cell {
     );
   }
   samples.sort();
-  return { x, y, w: size, h: size, level: samples[8] ?? 0, brightest: samples[15] ?? 0 };
+  return { x, y, w: size, h: size, level: samples[8] ?? 0, brightest: samples[14] ?? 0 };
 }

@@ -31,3 +31,9 @@ export function findTitle(
   );
   return small ?? large;
 }
+
+export function makeStatus({ width }: Plane, element: ScreenElement): void {
+  element.role = "status";
+  // The signal, Wi-Fi and battery icons stand as close as letters, and are read as some.
+  if (element.box.x > width * 0.6 && !/^(\d+ ?%?|\dG|LTE)$/.test(element.text)) element.text = "";
+}

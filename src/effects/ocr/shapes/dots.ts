@@ -10,6 +10,8 @@ function isDotted(plane: Plane, { blobs }: Line): boolean {
   if (!first || blobs.length < 2 || !blobs.every((blob) => isDot(plane, blob) && areTwins(first, blob)))
     return false;
   const gaps = blobs.slice(1).map((blob, index) => blob.x - right(blobs[index] ?? blob));
+  // A bold ellipsis is smaller.
+  if (blobs.length < 4 && first.h < 4.5 * plane.unit) return false;
   // The dots of a "more" button or a page control are further apart.
   const widest = first.w * (blobs.length > 3 ? 1.3 : 0.7);
   return gaps.every((gap) => gap <= widest && Math.abs(gap - (gaps[0] ?? 0)) <= 2);

@@ -66,31 +66,52 @@ export function joinLines(blobs: Mark[]): Line[] {
     lines = adoptBits(cluster(lines, ({ h }) => h * 1.6, areWords).map(merge));
     if (lines.length === count) break;
   }
-  return lines;
+  return lines.flatMap((line) => unstack(line)?.flatMap(joinLines) ?? [line]);
+}
+
+/** Parts two lines that a descender or an icon has tied together, where hardly a blob crosses. */
+function unstack(line: Line): [Mark[], Mark[]] | undefined {
+  if (line.blobs.length < 6 || line.w < line.h * 1.5 || line.h < 14) return undefined;
+  const widths = new Array<number>(line.h).fill(0);
+  for (const { y, w, h } of line.blobs) {
+    for (let row = y - line.y; row < y - line.y + h; row++) widths[row] = (widths[row] ?? 0) + w;
+  }
+  const margin = Math.max(Math.round(line.h * 0.25), 6);
+  const middle = widths.slice(margin, -margin);
+  const valley = margin + middle.indexOf(Math.min(...middle));
+  const peak = Math.min(Math.max(...widths.slice(0, valley)), Math.max(...widths.slice(valley)));
+  if ((widths[valley] ?? 0) > peak * 0.3) return undefined;
+  const cut = line.y + valley;
+  const upper = line.blobs
+    .filter(({ y }) => y < cut - 2)
+    .map((blob) => ({ ...blob, h: Math.min(blob.h, cut - blob.y) }));
+  const lower = line.blobs
+    .filter((blob) => bottom(blob) > cut + 2)
+    .map((blob) => ({ ...blob, y: Math.max(blob.y, cut), h: Math.min(blob.h, bottom(blob) - cut) }));
+  return [upper, lower];
 }
 
 function merge(lines: Line[]): Line {
   return lines.length === 1 && lines[0] ? lines[0] : lineOf(lines.flatMap(({ blobs }) => blobs));
 }
 
-function areAlike(one: Mark, other: Mark, sizeRatio: number): boolean {
-  const [faint, strong] = [
-    Math.min(contrastOf(one), contrastOf(other)),
-    Math.max(contrastOf(one), contrastOf(other)),
-  ];
+function areAlike(one: Mark, other: Mark, leastStrength: number): boolean {
+  const strength = contrastOf(one) / contrastOf(other);
   return (
-    Math.max(one.h, other.h) <= sizeRatio * Math.min(one.h, other.h) &&
-    faint >= 0.35 * strong &&
+    Math.max(one.h, other.h) <= 2.1 * Math.min(one.h, other.h) &&
+    Math.min(strength, 1 / strength) >= leastStrength &&
     onOneRow(one, other)
   );
 }
 
 function areLetters(one: Mark, other: Mark): boolean {
-  return gapX(one, other) <= Math.min(one.h, other.h) * 0.6 + 1 && areAlike(one, other, 2.1);
+  // A stroke that is thinner than a pixel is pale.
+  const leastStrength = Math.min(one.w, other.w) <= 3 ? 0.35 : 0.5;
+  return gapX(one, other) <= Math.min(one.h, other.h) * 0.6 + 1 && areAlike(one, other, leastStrength);
 }
 
 function areWords(one: Line, other: Line): boolean {
-  if (!areAlike(one, other, 2.1)) return false;
+  if (!areAlike(one, other, Math.min(one.w, other.w) <= 3 ? 0.35 : 0.45)) return false;
   const gap = gapX(one, other);
   const [low, high] = [Math.min(one.h, other.h), Math.max(one.h, other.h)];
   if (gap <= Math.min(low * 1.2, high * 0.9)) return true;
@@ -107,11 +128,11 @@ export function fixedPitch(blobs: Mark[]): number | undefined {
   const pitch = median(steps);
   if (steps.length < 3 || pitch < capital * 0.7 || pitch > capital * 1.15) return undefined;
   const even = steps.filter(
-    (step) => Math.abs(step - Math.round(step / pitch) * pitch) <= pitch * 0.13 + 0.25,
+    (step) => Math.abs(step - Math.round(step / pitch) * pitch) <= pitch * 0.13 + 0.4,
   );
   // Digits have one width in most fonts, so only mixed heights tell.
   const mixed = letters.some(({ h }) => h < capital * 0.85);
-  return mixed && even.length >= steps.length * 0.9 ? pitch : undefined;
+  return mixed && even.length >= steps.length * 0.85 ? pitch : undefined;
 }
 
 /** Gives dots, accents and punctuation to the nearest line. */
@@ -137,12 +158,31 @@ function adoptBits(lines: Line[]): Line[] {
 }
 
 function isBitOf(host: Line, bit: Line): boolean {
-  if (bit.h * 2 > host.h || contrastOf(bit) < contrastOf(host) * 0.3) return false;
+  const strength = contrastOf(bit) / contrastOf(host);
+  if (bit.h * 2 > host.h || bit.w > host.h * 1.6 || strength < 0.3 || strength > 1.7) return false;
+  const isWord = bit.blobs.length >= 3 && bit.h >= 7 && bit.w > bit.h * 2 && bit.h > host.h * 0.25;
+  if (isWord) return false;
   const [across, down] = [gapX(host, bit), gapY(host, bit)];
   if (across <= -bit.w && down <= -bit.h) return true;
-  if (bit.w > host.h * 1.6) return false;
   if (down < 0) return across <= host.h * (bit.h <= host.h * 0.42 ? 0.7 : 0.3);
   if (middleY(bit) < host.y) return across <= 1 && bit.h <= host.h * 0.45 && down <= host.h * 0.28 + 0.5;
   const underscore = bit.w >= bit.h * 3 && bit.w <= host.h;
   return underscore && across <= host.h * 0.3 && down <= host.h * 0.3;
+}
+
+/** One box for each character, as far as shapes tell: a dot or an accent goes with its letter. */
+export function glyphsOf({ blobs }: Line): Box[] {
+  const glyphs: Box[] = [];
+  for (const blob of blobs) {
+    const last = glyphs.at(-1);
+    if (last && -gapX(last, blob) >= Math.min(last.w, blob.w) * 0.55)
+      glyphs[glyphs.length - 1] = around([last, blob]);
+    else glyphs.push(blob);
+  }
+  return glyphs;
+}
+
+/** The room between each box and the next. */
+export function gapsOf(boxes: Box[]): number[] {
+  return boxes.slice(1).map((box, index) => gapX(box, boxes[index] ?? box));
 }

@@ -1,21 +1,50 @@
-import { bottom, right } from "../boxes.js";
-import type { Mark } from "../pixels/blobs.js";
+import { bottom, gapX, Grid, grow, right } from "../boxes.js";
+import { contrastOf, type Mark } from "../pixels/blobs.js";
 import { inkShare, isInked } from "../pixels/ink.js";
 import type { Plane } from "../pixels/plane.js";
 
 /** In points. */
 const TALLEST_LETTER = 90;
+const LOWEST_CHECKBOX = 11;
 const LOWEST_PLATE = 14;
 const LOWEST_EMPTY_KEY = 26;
 
-/** Whether a blob is something that text can stand on or in: a button, field, card, tile or badge. */
-export function isPlate(plane: Plane, blob: Mark): boolean {
+/** The blobs that text can stand on or in: buttons, fields, cards, tiles and badges. */
+export function findPlates(plane: Plane, blobs: Mark[]): Set<Mark> {
+  const plates = new Set(blobs.filter((blob) => looksLikePlate(plane, blob)));
+  const grid = new Grid(blobs.filter(({ h }) => h >= 10 * plane.unit && h <= TALLEST_LETTER * plane.unit));
+  // A large bold letter is as solid as a badge, but it stands in a word.
+  for (let round = 0; round < 3; round++) {
+    for (const plate of plates) {
+      if (plate.h > TALLEST_LETTER * plane.unit || plate.w > plate.h * 4) continue;
+      const beside = grid.near(grow(plate, plate.h * 0.3, 0));
+      if (beside.some((other) => !plates.has(other) && isNextLetter(plate, other))) plates.delete(plate);
+    }
+  }
+  return plates;
+}
+
+function isNextLetter(one: Mark, other: Mark): boolean {
+  const slack = one.h * 0.06 + 1;
+  return (
+    Math.abs(one.ink - other.ink) <= contrastOf(one) * 0.1 &&
+    contrastOf(one) >= 60 &&
+    gapX(one, other) > -one.h * 0.2 &&
+    other.h > one.h * 0.65 &&
+    other.h < one.h * 1.55 &&
+    (Math.abs(bottom(one) - bottom(other)) <= slack || Math.abs(one.y - other.y) <= slack)
+  );
+}
+
+function looksLikePlate(plane: Plane, blob: Mark): boolean {
   const [w, h] = [blob.w / plane.unit, blob.h / plane.unit];
   if (h > TALLEST_LETTER) return true;
-  if (h < LOWEST_PLATE || w < LOWEST_PLATE || w < 0.6 * h) return false;
+  if (Math.min(w, h) < LOWEST_CHECKBOX || w < 0.6 * h) return false;
   const share = inkShare(plane, blob);
+  if (Math.min(w, h) < LOWEST_PLATE)
+    return share > 0.72 && Math.abs(w - h) < 1.5 && outlineShare(plane, blob) > 0.9;
   // A border that runs off the picture or under something else.
-  if (w > 2 * h && h >= LOWEST_EMPTY_KEY && share < 0.12) return true;
+  if (w >= 40 && share < (w > 2 * h ? 0.16 : 0.1)) return true;
   const sides = straightSides(plane, blob);
   if (w >= 1.5 * h) return sides.top && sides.low && (share > 0.55 || share < 0.35);
   const boxed = sides.top && sides.low && sides.left && sides.far;

@@ -2,12 +2,12 @@ import { setImmediate as breathe } from "node:timers/promises";
 import type { Box } from "../../../model/screen.js";
 import { area, cluster, contains, gapX, gapY, Grid, grow, middleY, shareIn } from "../boxes.js";
 import { contrastOf, findBlobs, isDark, type Mark } from "../pixels/blobs.js";
-import { plainness, type Plane } from "../pixels/plane.js";
+import { surroundings, type Plane } from "../pixels/plane.js";
 import { eraseCarets } from "./carets.js";
 import { findDotRows } from "./dots.js";
 import { findKeyboardTop } from "./keyboard.js";
 import { joinLines, lineOf, type Line } from "./lines.js";
-import { isPlate } from "./plates.js";
+import { findPlates } from "./plates.js";
 import { signOf, type Sign } from "./signs.js";
 import { splitLine } from "./split.js";
 import { findSwitches, type Switch } from "./switches.js";
@@ -38,7 +38,7 @@ export async function survey(plane: Plane, phone: boolean, signal: AbortSignal):
   await breathe(undefined, { signal });
   const switches = findSwitches(plane, blobs);
   blobs = blobs.filter((blob) => !switches.some((box) => shareIn(grow(box, 3 * plane.unit), blob) > 0.8));
-  const plates = new Set(blobs.filter((blob) => isPlate(plane, blob)));
+  const plates = findPlates(plane, blobs);
   const dotRows: Line[] = [];
   const found: Candidate[] = [];
   for (const [plate, marks] of byPlate(
@@ -107,11 +107,14 @@ function gatherParts({ unit }: Plane, lines: Line[]): Line[] {
   ];
 }
 
-/** Specks, and the shapes in a photograph, do not. */
+/** Specks, the holes in letters and the shapes in a photograph do not have their paper all round them. */
 function standsOut(plane: Plane, line: Line): boolean {
   if (Math.max(line.w, line.h) < 5 * Math.max(plane.unit, 1) || contrastOf(line) < 18) return false;
-  const least = line.blobs.length > 3 ? 0.62 : 0.7;
-  return [2, 1].some((distance) => plainness(plane, line, distance, contrastOf(line) * 0.3) >= least);
+  const isPaper = (luma: number) => Math.abs(luma - line.paper) <= contrastOf(line) * 0.33;
+  return [2, 1].some((distance) => {
+    const samples = surroundings(plane, line, distance);
+    return samples.filter(isPaper).length >= samples.length * (line.blobs.length > 3 ? 0.62 : 0.7);
+  });
 }
 
 /** The hole in an o is a blob of the other polarity, and compression leaves faint ones around letters. */

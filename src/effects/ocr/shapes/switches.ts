@@ -44,7 +44,13 @@ function hasKnobAt(plane: Plane, box: Box, side: "left" | "right"): boolean {
   const length = w / h;
   // prettier-ignore
   const knob = [[0.5, 0], [0.25, 0], [0.75, 0], [0.5, -0.27], [0.5, 0.27], [0.35, -0.15], [0.65, 0.15]];
-  if (!knob.every(([along = 0, down = 0]) => lumaAt(plane, ...place(along, down)) >= 240)) return false;
+  if (!knob.every(([along = 0, down = 0]) => lumaAt(plane, ...place(along, down)) >= 248)) return false;
+  // White that goes on past the knob is a card, with an icon on it.
+  const endsToward = (along: number, down: number) =>
+    Array.from({ length: 14 }, (_, step) => 0.33 + step * 0.02).some(
+      (radius) => lumaAt(plane, ...place(0.5 + along * radius, down * radius)) < 246,
+    );
+  if (!endsToward(-1, 0) || !endsToward(0, -1) || !endsToward(0, 1) || !endsToward(-0.7, 0.7)) return false;
   // prettier-ignore
   const track = colours([[length - 0.3, 0], [length - 0.14, 0], [length - 0.45, -0.35], [length - 0.45, 0.35], [length - 0.45, 0]]);
   // prettier-ignore

@@ -1,4 +1,6 @@
 import type { Word } from "../../../native/tesseract/index.js";
+import { glyphsOf, type Line } from "../shapes/lines.js";
+import { respell } from "./spelling.js";
 
 export interface Reading {
   text: string;
@@ -6,39 +8,47 @@ export interface Reading {
   confidence: number;
 }
 
-const UNSPACED = "[\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{scx=Thai}，：；！？（）]";
-const SPACE_IN_UNSPACED = new RegExp(`(?<=${UNSPACED}) (?=${UNSPACED})`, "gu");
+/** One answer of the network. */
+export interface Attempt extends Reading {
+  /** The confidence of its least sure word. */
+  weakest: number;
+  /** It has as many characters as the line has shapes. */
+  counts: boolean;
+}
 
-export function readingOf(words: Word[]): Reading & { weakest: number } {
-  const length = words.reduce((sum, { text }) => sum + text.length, 0);
+/** A second look at a line of up to this many characters costs little. */
+const SHORT = 24;
+
+export function attemptOf(line: Line, words: Word[]): Attempt {
+  const length = words.reduce((sum, { text }) => sum + [...text].length, 0);
   const confidence =
-    words.reduce((sum, word) => sum + word.confidence * word.text.length, 0) / Math.max(length, 1);
-  const weakest = Math.min(confidence, ...words.map((word) => word.confidence));
-  return { text: mend(words.map(({ text }) => text).join(" ")), confidence, weakest };
+    words.reduce((sum, word) => sum + word.confidence * [...word.text].length, 0) / Math.max(length, 1);
+  return {
+    text: respell(
+      words.map(({ text }) => text),
+      line,
+    ),
+    confidence,
+    weakest: Math.min(confidence, ...words.map((word) => word.confidence)),
+    counts: length === glyphsOf(line).length,
+  };
 }
 
 /** Whether another look would be wasted. */
-export function isSettled(readings: Reading[]): boolean {
-  const last = readings.at(-1);
-  if (!last) return false;
-  if (readings.length === 1) return last.confidence >= 0.9;
-  return readings[0]?.text === last.text || readings.every(({ confidence }) => confidence < 0.15);
+export function isSettled([first, second]: Attempt[]): boolean {
+  if (!first) return false;
+  if (second) return first.text === second.text || Math.max(first.confidence, second.confidence) < 0.15;
+  if (first.text.length > SHORT) return first.confidence >= 0.88;
+  return first.weakest >= (first.counts ? 0.85 : 0.95);
 }
 
-/** The text that the readings are, together, surest of. */
-export function bestOf(readings: Reading[]): Reading {
-  const support = ({ text }: Reading) =>
-    readings.reduce((sum, other) => sum + (other.text === text ? other.confidence : 0), 0);
-  const [best] = readings.toSorted(
+/** The text that the attempts are, together, surest of. */
+export function bestOf(attempts: Attempt[]): Reading {
+  const support = ({ text, counts }: Attempt) =>
+    attempts.reduce((sum, other) => sum + (other.text === text ? other.confidence : 0), 0) *
+    (counts ? 1.3 : 1);
+  const [best] = attempts.toSorted(
     (one, other) => support(other) - support(one) || other.confidence - one.confidence,
   );
   return { text: best?.text ?? "", confidence: best?.confidence ?? 0 };
-}
-
-/** In a sans-serif font I, l and | are one shape, and O and 0 nearly so. Their neighbours decide. */
-function mend(text: string): string {
-  return text
-    .replace(SPACE_IN_UNSPACED, "")
-    .replace(/(?<=^|[“"‘(])[|l](?= \p{Ll}|['’](m|ve|ll|d)\b)/gu, "I")
-    .replace(/(?<=\b[a-z]?)0(?=[A-Z]\b)(?<=[a-z]0)/g, "O");
 }

@@ -7,7 +7,7 @@ import { Recent } from "../recent.js";
 import { metricsOf } from "../shapes/lines.js";
 import type { Candidate } from "../shapes/survey.js";
 import { isBelievable, mayBeText } from "./belief.js";
-import { bestOf, isSettled, readingOf, type Reading } from "./reading.js";
+import { attemptOf, bestOf, isSettled, type Attempt, type Reading } from "./reading.js";
 import type { Sheet, TextSource } from "./source.js";
 import { cutOut, stripOf, type Framing } from "./strip.js";
 
@@ -79,13 +79,13 @@ export class TesseractText implements TextSource {
       .digest("base64");
     const known = this.known.get(key);
     if (known) return known;
-    const readings: Reading[] = [];
+    const attempts: Attempt[] = [];
     for (const framing of this.settings.fast ? FRAMINGS.slice(0, 1) : FRAMINGS) {
       signal.throwIfAborted();
-      readings.push(readingOf(await engine.readLine(stripOf(cutting, body, framing))));
-      if (isSettled(readings)) break;
+      attempts.push(attemptOf(line, await engine.readLine(stripOf(cutting, body, framing))));
+      if (isSettled(attempts)) break;
     }
-    const reading = bestOf(readings);
+    const reading = bestOf(attempts);
     this.known.set(key, reading);
     return reading;
   }
