@@ -8,6 +8,7 @@ import { promisify } from "node:util";
 import { findBrowser } from "../../src/effects/targets/web/find-browser.js";
 import { dial } from "../../src/native/x11/dial.js";
 import { openX11Desktop } from "../../src/native/x11/index.js";
+import { Server } from "../../src/native/x11/server.js";
 import { hasProgram } from "./needs.js";
 
 /** It only ends a hung test. */
@@ -88,6 +89,8 @@ export async function startDisplay({
   if (server.exitCode !== null) throw new Error(`Xvfb ended with code ${server.exitCode}.`);
   const name = `:${number.trim()}`;
   env.DISPLAY = name;
+  const connection = await dial(name, PATIENCE_MS);
+  const { root } = new Server(connection);
 
   if (windowManager) {
     const settings = join(home, "openbox.xml");
@@ -98,7 +101,7 @@ export async function startDisplay({
   }
 
   return {
-    ...{ name, env, home, server, run },
+    ...{ name, env, home, root, server, run },
     /** Runs a short command, such as setxkbmap, and gives what it printed. */
     output: async (program, args = []) =>
       (await promisify(execFile)(program, args, { env, maxBuffer: 1 << 26 })).stdout,
@@ -109,12 +112,10 @@ export async function startDisplay({
       return until("a window", async () => (await desktop.windows()).find(isWanted)).finally(desktop.close);
     },
     /** Sends requests of the X protocol, as some other program would. */
-    async request(...requests) {
-      const connection = await dial(name, PATIENCE_MS);
-      return connection.sendAll(requests).finally(() => connection.close());
-    },
+    request: (...requests) => connection.sendAll(requests),
     async close() {
       process.off("exit", killAll);
+      connection.close();
       for (const child of [...running].reverse()) await child.stop();
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });
     },

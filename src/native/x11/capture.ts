@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../model/errors.js";
 import type { Box } from "../../model/screen.js";
 import type { Bitmap, WindowRef } from "../port.js";
-import { readPixels } from "./read-pixels.js";
+import type { PixelReader } from "./read-pixels.js";
 import { subtractAll } from "./region.js";
 import { copyArea, createGC, createPixmap, events, fillRectangle, freeGC, freePixmap } from "./requests.js";
 import type { Server } from "./server.js";
@@ -19,7 +19,8 @@ const QUIET_MS = 60;
 /** Copies the source into a pixmap, and returns the parts that the server had no pixels for. */
 type Copy = () => Promise<Box[]>;
 
-export async function captureArea(server: Server, area: Box): Promise<Bitmap> {
+export async function captureArea(reader: PixelReader, area: Box): Promise<Bitmap> {
+  const { server } = reader;
   const box = { x: Math.round(area.x), y: Math.round(area.y), w: Math.round(area.w), h: Math.round(area.h) };
   const { box: screen, depth } = await contentOf(server, server.root);
   const overlaps = box.x < screen.w && box.y < screen.h && box.x + box.w > 0 && box.y + box.h > 0;
@@ -28,14 +29,15 @@ export async function captureArea(server: Server, area: Box): Promise<Bitmap> {
       `That area is not on the screen. Choose one within its ${screen.w} x ${screen.h} pixels.`,
     );
   }
-  return throughPixmap(server, server.root, box, depth, (copy) => copy());
+  return throughPixmap(reader, server.root, box, depth, (copy) => copy());
 }
 
-export async function captureWindow(server: Server, window: WindowRef): Promise<Bitmap> {
+export async function captureWindow(reader: PixelReader, window: WindowRef): Promise<Bitmap> {
+  const { server } = reader;
   const id = await resolveWindow(server, window);
   const { box, depth } = await contentOf(server, id);
   await requireViewable(server, id);
-  return throughPixmap(server, id, box, depth, async (copy) => {
+  return throughPixmap(reader, id, box, depth, async (copy) => {
     const hidden = await copy();
     if (hidden.length > 0) await copyRedrawn(server, id, hidden, copy);
   });
@@ -47,12 +49,13 @@ async function requireViewable(server: Server, id: number): Promise<void> {
 }
 
 async function throughPixmap(
-  server: Server,
+  reader: PixelReader,
   source: number,
   box: Box,
   depth: number,
   fill: (copy: Copy) => Promise<unknown>,
 ): Promise<Bitmap> {
+  const { server } = reader;
   const [pixmap, gc] = [server.newId(), server.newId()];
   const missing: Box[] = [];
   const stopHearing = server.connection.onEvent((event) => {
@@ -70,7 +73,7 @@ async function throughPixmap(
       await server.send(copyArea(source, pixmap, gc, box));
       return missing.splice(0);
     });
-    return await readPixels(server, pixmap, box, depth);
+    return await reader.read(pixmap, box, depth);
   } finally {
     stopHearing();
     await unlessRejected(server.sendAll([freeGC(gc), freePixmap(pixmap)]));

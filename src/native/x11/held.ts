@@ -20,14 +20,18 @@ export class Held {
     this.guardian = new Guardian(connection.socket);
   }
 
+  get hasInput(): boolean {
+    return [...this.changes.values()].some(({ kind }) => kind === "input");
+  }
+
   has(name: string): boolean {
     return this.changes.has(name);
   }
 
-  async take(kind: Kind, changes: Change[]): Promise<void> {
-    for (const { name, undo } of changes) this.changes.set(name, { kind, undo });
+  async take(kind: Kind, { name, apply, undo }: Change): Promise<void> {
+    this.changes.set(name, { kind, undo });
     this.tellGuardian();
-    await this.connection.sendAll(changes.map(({ apply }) => apply));
+    await this.connection.send(apply);
   }
 
   async undo(name: string): Promise<void> {

@@ -7,6 +7,7 @@ import { listDisplays } from "./displays.js";
 import { layoutOf } from "./layout.js";
 import { listen } from "./listen.js";
 import { postEvents } from "./post.js";
+import { PixelReader } from "./read-pixels.js";
 import { Seat } from "./seat.js";
 import { Server } from "./server.js";
 import { findApp, listWindows, raise } from "./windows.js";
@@ -30,6 +31,7 @@ function desktopOf(seat: Seat): Desktop {
   const { server } = seat;
   const { display } = server.connection.options;
   const number = localNumber(display);
+  const pixels = new PixelReader(server);
   const listeners = new Set<() => Promise<void>>();
   const [inPostingOrder, inCapturingOrder] = [oneAtATime(), oneAtATime()];
   let released = new AbortController();
@@ -52,7 +54,7 @@ function desktopOf(seat: Seat): Desktop {
     // A second capture would take the first one's buffer, not yet redrawn, for the window's own pixels.
     capture: (what) =>
       inCapturingOrder(() =>
-        refusing("area" in what ? captureArea(server, what.area) : captureWindow(server, what.window)),
+        refusing("area" in what ? captureArea(pixels, what.area) : captureWindow(pixels, what.window)),
       ),
     post(events, guard, signal) {
       const either = AbortSignal.any([signal, released.signal]);
@@ -83,6 +85,7 @@ function desktopOf(seat: Seat): Desktop {
       await Promise.allSettled([...stops.map((stop) => stop()), inPostingOrder(() => Promise.resolve())]);
       seat.held.close();
       server.connection.close();
+      pixels.close();
     },
   };
 }

@@ -4,7 +4,6 @@ import { keycodes } from "./key-codes.js";
 import { keysymOf, type Keymap } from "./keymap.js";
 import { directStrokes, hasLevel3 } from "./layout.js";
 import { focusedPingable, letCatchUp } from "./ping.js";
-import { bindKey } from "./requests.js";
 import type { Seat } from "./seat.js";
 
 type KeyEvent = InputEvent & { type: "key" | "modifier" };
@@ -80,12 +79,8 @@ export class Keyboard {
       const character = wanted[index];
       if (character) keys.set(character, keycode);
     }
-    const changes = [...keys].map(([character, keycode]) => ({
-      name: `binding ${keycode}`,
-      apply: bindKey(keycode, keysymOf(character)),
-      undo: bindKey(keycode, 0),
-    }));
-    await this.seat.held.take("setting", changes);
+    const [apply, undo] = [this.keymap.bindSpare([...keys.keys()].map(keysymOf)), this.keymap.bindSpare([])];
+    await this.seat.held.take("setting", { name: "spare keys", apply, undo });
     const reader = await focusedPingable(this.seat.server);
     await letCatchUp(this.seat.server, reader);
     this.borrowed = { keys, reader };

@@ -1,10 +1,11 @@
 import type { Server } from "./server.js";
 import { getModifierMapping } from "./requests.js";
-import { command, query, u16, u8, wordsOf, type Request } from "./wire.js";
+import { command, query, u16, u32, u8, wordsOf, type Request } from "./wire.js";
 
-const xkb = { getState: 4, latchLockState: 5, getMap: 8 };
+const xkb = { getState: 4, latchLockState: 5, getMap: 8, setMap: 9 };
 const CORE_KEYBOARD = 0x100;
-const TYPES_AND_SYMBOLS = 3;
+const [TYPES, SYMBOLS] = [1, 2];
+const ONE_LEVEL_TYPE = 0;
 const UNICODE_KEYSYMS = 0x1000000;
 const LEVEL_3_SHIFT = 0xfe03;
 /** Toolkits take the lowest key code for no key at all. */
@@ -25,6 +26,8 @@ export interface Keymap {
   lockedBits: number;
   /** Key codes with no symbol and no other use. */
   spare: number[];
+  /** Gives the first spare keys these symbols, and the others none. */
+  bindSpare(keysyms: number[]): Request;
 }
 
 interface KeyType {
@@ -37,6 +40,8 @@ interface Key {
   types: (KeyType | undefined)[];
   width: number;
   keysyms: number[];
+  /** As the server sent it. */
+  bytes: Buffer;
 }
 
 export function keysymOf(character: string): number {
@@ -50,7 +55,7 @@ export function lockModifiers(opcode: number, affected: number, locked: number):
 
 export async function readKeymap(server: Server, opcode: number): Promise<Keymap> {
   const [map, state, modifiers] = await Promise.all([
-    server.send(query(opcode, xkb.getMap, u16(CORE_KEYBOARD, TYPES_AND_SYMBOLS), Buffer.alloc(20))),
+    server.send(query(opcode, xkb.getMap, u16(CORE_KEYBOARD, TYPES | SYMBOLS), Buffer.alloc(20))),
     server.send(query(opcode, xkb.getState, u16(CORE_KEYBOARD))),
     server.send(getModifierMapping()),
   ]);
@@ -79,18 +84,38 @@ export async function readKeymap(server: Server, opcode: number): Promise<Keymap
   const level3Slot = modifierKeys.findIndex((keycode) => level3Keys.includes(keycode));
   const level3Bit = 1 << Math.floor(level3Slot / modifiers.readUInt8(1));
 
+  const spare = all.filter(
+    (keycode) =>
+      keycode >= FIRST_USABLE_KEYCODE &&
+      !modifierKeys.includes(keycode) &&
+      !keys.get(keycode)?.keysyms.some(Boolean),
+  );
+
+  /**
+   * One request, for the master keyboard alone: every app reloads the keymap for each key and device
+   * that is changed apart, which stalls a window manager for seconds. Keys between the spare ones are sent as they are.
+   */
+  function bindSpare(keysyms: number[]): Request {
+    const [first = 0, last = 0] = [spare[0], spare.at(-1)];
+    const range = [...keys].filter(([keycode]) => keycode >= first && keycode <= last);
+    const entries = range.map(([keycode, { bytes }]) => {
+      const symbol = keysyms[spare.indexOf(keycode)];
+      return symbol ? Buffer.concat([u8(ONE_LEVEL_TYPE, 0, 0, 0, 1, 1), u16(1), u32(symbol)]) : bytes;
+    });
+    const symbolCount = entries.reduce((sum, entry) => sum + entry.readUInt16LE(6), 0);
+    const [device, keycodeLimits] = [map.readUInt8(1), map.subarray(10, 12)];
+    const header = [u16(device, SYMBOLS, 0), keycodeLimits, u8(0, 0, first, range.length), u16(symbolCount)];
+    return command(opcode, xkb.setMap, Buffer.concat(header, 32), ...entries);
+  }
+
   return {
     keysym,
     characterOf,
     keycodeOf: (wanted) => all.find((keycode) => keysym(keycode, 0) === wanted),
     level3: level3Key && level3Slot >= 0 ? { keycode: level3Key, bit: level3Bit } : undefined,
     lockedBits: state.readUInt8(11),
-    spare: all.filter(
-      (keycode) =>
-        keycode >= FIRST_USABLE_KEYCODE &&
-        !modifierKeys.includes(keycode) &&
-        !keys.get(keycode)?.keysyms.some(Boolean),
-    ),
+    spare,
+    bindSpare,
   };
 }
 
@@ -117,6 +142,7 @@ function parseKeys(reply: Buffer): Map<number, Key> {
       types: [...reply.subarray(offset, offset + groups)].map((type) => types[type]),
       width: reply.readUInt8(offset + 5),
       keysyms: wordsOf(reply.subarray(offset + 8, end)),
+      bytes: reply.subarray(offset, end),
     });
     offset = end;
   }

@@ -75,15 +75,16 @@ async function prepare(seat: Seat, events: InputEvent[], window: WindowRef | und
   return { seat, guard, keyboard, wheel: new Wheel(), signal };
 }
 
-/** Lifting is never guarded: a press may well have closed the window. */
+/** Lifting, warping and waiting with nothing down are not guarded: a press may well have closed the window. */
 async function post(posting: Posting, event: InputEvent, later: () => InputEvent[]): Promise<void> {
   const { seat, keyboard, wheel, signal } = posting;
   signal.throwIfAborted();
   switch (event.type) {
     case "wait":
       return wait(posting, event.ms);
-    case "move":
     case "warp":
+      return seat.moveTo(pixelOf(event));
+    case "move":
     case "drag":
       await check(posting);
       return seat.moveTo(pixelOf(event));
@@ -123,7 +124,7 @@ async function wait(posting: Posting, ms: number): Promise<void> {
   const { signal } = posting;
   while (end - performance.now() > GUARD_EVERY_MS) {
     await sleep(GUARD_EVERY_MS, undefined, { signal });
-    await check(posting);
+    if (posting.seat.held.hasInput) await check(posting);
   }
   if (end > performance.now()) await sleep(Math.ceil(end - performance.now()), undefined, { signal });
 }

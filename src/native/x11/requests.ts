@@ -89,7 +89,4 @@ export const getImage = (drawable: number, box: Box) =>
   query(73, Z_PIXMAP, u32(drawable), boxFields(box), u32(~0));
 
 export const queryExtension = (name: string) => query(98, 0, ...named(name));
-/** Twice the same symbol, or the server would make a letter's first one lower case. */
-export const bindKey = (keycode: number, keysym: number) =>
-  command(100, 1, u8(keycode, 2, 0, 0), u32(keysym, keysym));
 export const getModifierMapping = () => query(119, 0);

@@ -42,7 +42,7 @@ export class Seat {
     const bits = lockedBits & (stateBits.capsLock | stateBits.shift);
     if (bits === 0) return;
     const lock = (locked: number) => lockModifiers(this.opcodes.xkb, bits, locked);
-    await this.held.take("setting", [{ name: "caps lock", apply: lock(0), undo: lock(bits) }]);
+    await this.held.take("setting", { name: "caps lock", apply: lock(0), undo: lock(bits) });
   }
 
   async moveTo(at: Point): Promise<void> {
@@ -53,7 +53,7 @@ export class Seat {
   async press(device: Device, code: number, name: string): Promise<void> {
     if (this.held.has(name)) return;
     const [apply, undo] = this.downAndUp(device, code);
-    await this.held.take("input", [{ name, apply, undo }]);
+    await this.held.take("input", { name, apply, undo });
   }
 
   /** Presses these in order and lifts them in reverse, in one write, so that none can be left down. */

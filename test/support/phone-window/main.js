@@ -1,4 +1,5 @@
 // The process behind `openPhoneWindow`. Its one argument is its options as JSON.
+import { setTimeout as sleep } from "node:timers/promises";
 import { createSimTarget } from "../../../dist/effects/targets/sim/index.js";
 import { keyboard } from "../../../dist/effects/targets/sim/layout/keyboard.js";
 import { clipboardText } from "../../../dist/native/x11/clipboard.js";
@@ -43,10 +44,8 @@ async function redrawNowAndAfterDelay() {
   delay.abort();
   const { signal } = (delay = new AbortController());
   void redraw();
-  while (!signal.aborted && (await target.observe(0, NEVER)).busy === "the app is still working") {
-    const now = await target.observe(PATIENCE_MS, signal).catch(() => undefined);
-    if (now) void redraw();
-  }
+  // The simulator's reading waits for a delay to end.
+  if ((await target.observe(0, NEVER)).busy) await target.observe(PATIENCE_MS, signal).then(redraw, () => {});
 }
 
 const shown = {
@@ -73,7 +72,8 @@ const answers = {
   log: () => input.log,
   received: () => received,
   down: () => input.down(),
-  drawn: () => drawing,
+  // A delay that has just ended may not have woken its timer yet, which `redrawNowAndAfterDelay` awaits.
+  drawn: () => sleep(5).then(() => drawing),
   bounds: () => boundsOf(server, window.id),
   moveTo: (to) => window.moveTo(to).then(() => undefined),
   act: (action) => shown.act(action, NEVER),
