@@ -1,7 +1,8 @@
 /// No desktop is this large. Within it, every conversion to an integer is safe.
 let farthest = 1_000_000.0
 
-public struct Point: Codable, Equatable {
+/// Not `Point`, which Apple's headers also declare.
+public struct Position: Codable, Equatable {
   public var x, y: Double
 
   public init(x: Double, y: Double) {

@@ -1,5 +1,9 @@
 import RepriseCore
 
 func makePlatform() -> Platform? {
-  nil
+  #if canImport(AppKit)
+  return MacPlatform()
+  #else
+  return nil
+  #endif
 }

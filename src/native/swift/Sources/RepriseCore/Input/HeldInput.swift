@@ -1,7 +1,7 @@
 /// What the events so far have left down or unfinished, and how to undo it.
 struct HeldInput {
   private enum Hold: Equatable {
-    case button(Button)
+    case button(MouseButton)
     case key(UInt16)
     /// With the modifiers that were down before it.
     case modifier(UInt16, before: [Modifier])
@@ -18,7 +18,7 @@ struct HeldInput {
 
   private(set) var modifiers: [Modifier] = []
   private var holds: [Hold] = []
-  private var at = Point(x: 0, y: 0)
+  private var at = Position(x: 0, y: 0)
   private var trackpadFields = EventFields()
 
   mutating func note(_ event: InputEvent) {

@@ -2,7 +2,7 @@ public enum Modifier: String, Codable, CaseIterable {
   case control, option, shift, command
 }
 
-public enum Button: String, Codable {
+public enum MouseButton: String, Codable {
   case left, right, middle
 }
 
@@ -14,20 +14,35 @@ public struct EventFields: Equatable {
     case now
   }
 
+  public enum Value: Equatable {
+    case integer(Int64)
+    case double(Double)
+    case now
+  }
+
   public var integers: [UInt32: Integer] = [:]
   public var doubles: [UInt32: Double] = [:]
+
+  /// The order to set them in. One field can change what another means or holds, so it is never left to
+  /// a dictionary's chance.
+  public var inOrder: [(number: UInt32, value: Value)] {
+    let whole = integers.mapValues {
+      if case .value(let value) = $0 { Value.integer(value) } else { Value.now }
+    }
+    return whole.merging(doubles.mapValues(Value.double)) { $1 }.sorted { $0.key < $1.key }.map { ($0, $1) }
+  }
 }
 
 /// One thing for the platform to send. src/native/input.ts says what each means.
 public enum InputEvent: Equatable {
   public enum Stage: String { case down, drag, up }
 
-  case move(Point, EventFields)
-  case button(Stage, Button, Point, clicks: Int64?)
-  case warp(Point)
+  case move(Position, EventFields)
+  case button(Stage, MouseButton, Position, clicks: Int64?)
+  case warp(Position)
   case cursor(taken: Bool)
-  case scroll(Point, dx: Int32, dy: Int32, clearFlags: Bool, EventFields)
-  case gesture(Point, EventFields)
+  case scroll(Position, dx: Int32, dy: Int32, clearFlags: Bool, EventFields)
+  case gesture(Position, EventFields)
   case modifier(code: UInt16, down: Bool, held: [Modifier])
   case key(code: UInt16, down: Bool, held: [Modifier], repeats: Bool)
   /// At most 20 UTF-16 units, which is all that a key event carries.

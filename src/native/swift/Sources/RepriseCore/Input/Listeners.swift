@@ -2,18 +2,18 @@
 public struct Heard: Codable, Equatable {
   private var type: String
   var ms: Double?
-  private var at: Point?
-  private var button: Button?
+  private var at: Position?
+  private var button: MouseButton?
   private var dx, dy: Double?
   private var code: UInt16?
   private var modifiers: [Modifier]?
   private var text: String?
 
-  public init(button: Button, down: Bool, at: Point) {
+  public init(button: MouseButton, down: Bool, at: Position) {
     (type, self.button, self.at) = (down ? "down" : "up", button, at)
   }
 
-  public init(scrollAt at: Point, dx: Double, dy: Double) {
+  public init(scrollAt at: Position, dx: Double, dy: Double) {
     (type, self.at, self.dx, self.dy) = ("scroll", at, dx, dy)
   }
 

@@ -47,9 +47,9 @@ public final class Library: @unchecked Sendable {
   /// Node has no autorelease pool, so Apple's temporary objects would otherwise never be freed.
   private func pooled<Result>(_ body: () -> Result) -> Result {
     #if canImport(ObjectiveC)
-      return autoreleasepool(invoking: body)
+    return autoreleasepool(invoking: body)
     #else
-      return body()
+    return body()
     #endif
   }
 }

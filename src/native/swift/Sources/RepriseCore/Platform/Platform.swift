@@ -24,7 +24,7 @@ public protocol Platform: AnyObject {
 
   /// `held` is the modifiers that are down once the event has been sent.
   func send(_ event: InputEvent, held: [Modifier]) throws
-  func pointer() throws -> Point
+  func pointer() throws -> Position
   func trackpad() -> UInt64?
   /// The current layout if no id is given. On the main thread only.
   func keyLayout(id: String?) -> KeyLayout?

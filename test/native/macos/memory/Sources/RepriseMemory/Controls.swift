@@ -60,7 +60,7 @@ private struct Changes: Decodable {
   var permissions: [String: Bool]?
   var trackpad: UInt64?
   var layout: String?
-  var pointer: Point?
+  var pointer: Position?
   var texts, objects: [Finding]?
   var faults: [String: World.Fault]?
   var realTime: Bool?

@@ -31,7 +31,9 @@ struct MemoryElement: Element {
   func perform(_ action: ElementAction) throws {
     try answer()
     let type = action == .raise ? "raise" : node.facts.role == "AXMenuItem" ? "menu" : "press"
-    platform.world.use { $0.note(type, node.facts.title ?? node.facts.description ?? "") }
+    let name =
+      (action == .raise ? node.facts.identifier : nil) ?? node.facts.title ?? node.facts.description ?? ""
+    platform.world.use { $0.note(type, name) }
   }
 
   func set(_ flag: ElementFlag, _ value: Bool) throws {

@@ -14,7 +14,7 @@ final class MemoryPlatform: Platform {
   func sleep(ms: Double) {
     if world.use({ $0.realTime }) { Thread.sleep(forTimeInterval: ms / 1000) }
     world.use { world in
-      world.now += ms
+      world.now += ms + world.oversleep
       world.comingSwitch?.ms -= ms
       guard let due = world.comingSwitch, due.ms <= 0 else { return }
       world.comingSwitch = nil
@@ -77,7 +77,7 @@ final class MemoryPlatform: Platform {
     }
   }
 
-  func pointer() -> Point {
+  func pointer() -> Position {
     world.use { $0.pointer }
   }
 

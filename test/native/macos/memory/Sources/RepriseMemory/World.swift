@@ -36,7 +36,7 @@ struct World {
   var grants: [String: Bool] = [:]
   var trackpad: UInt64 = 0
   var layout = "US"
-  var pointer = Point(x: 0, y: 0)
+  var pointer = Position(x: 0, y: 0)
   var clipboard: [ClipboardItem] = []
   var clipboardChanges = 0
   var frame: Bitmap?
@@ -47,6 +47,8 @@ struct World {
   /// Only sleeping moves the clock, so times are exact. With `realTime` a sleep also takes that long.
   var now = 0.0
   var realTime = false
+  /// How much longer than asked each sleep lasts.
+  var oversleep = 0.0
 
   var sent: [Sent] = []
   var actions: [Action] = []
