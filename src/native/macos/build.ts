@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { mkdir, mkdtemp, open, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { mkdir, mkdtemp, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { codeOf, messageOf, Refusal } from "../../model/errors.js";
@@ -10,6 +10,7 @@ import { codeOf, messageOf, Refusal } from "../../model/errors.js";
 const packageFolder = fileURLToPath(new URL("../../../src/native/swift", import.meta.url));
 const onMac = process.platform === "darwin";
 const fileName = `libRepriseMac.${onMac ? "dylib" : "so"}`;
+const abandonedAfterMs = 60 * 60 * 1000;
 const noTools =
   "reprise builds its macOS library with Apple's command line tools, which are missing. " +
   "Run `xcode-select --install`, then try again.";
@@ -44,13 +45,16 @@ export async function ensureLibrary({ cache, log, signal }: BuildOptions): Promi
   log?.("Building the macOS library. This happens once for each version, and takes about a minute.");
   const work = await makeWorkFolder(dirname(library));
   try {
-    await build(sources, work, join(dirname(library), "build.log"), signal);
-    await rename(join(work, ".build", "release", fileName), library);
+    await rename(await build(sources, work, join(dirname(library), "build.log"), signal), library);
   } finally {
-    await rm(work, { recursive: true, force: true, maxRetries: 5 });
+    await remove(work);
   }
   log?.(`Built ${library}`);
   return library;
+}
+
+function remove(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true, maxRetries: 5 });
 }
 
 function readSources(): Sources {
@@ -69,6 +73,11 @@ function libraryPath(cache: string, sources: Sources): string {
 async function makeWorkFolder(parent: string): Promise<string> {
   try {
     await mkdir(parent, { recursive: true, mode: 0o700 });
+    // A process that is killed while it builds leaves its folder behind.
+    for (const name of await readdir(parent)) {
+      const made = statSync(join(parent, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (name.startsWith("work-") && Date.now() - made > abandonedAfterMs) await remove(join(parent, name));
+    }
     return await mkdtemp(join(parent, "work-"));
   } catch (error) {
     throw new Refusal(
@@ -78,7 +87,7 @@ async function makeWorkFolder(parent: string): Promise<string> {
 }
 
 /** Builds a copy, since SwiftPM writes beside the sources and the package's folder may be read-only. */
-async function build(sources: Sources, work: string, logPath: string, signal?: AbortSignal): Promise<void> {
+async function build(sources: Sources, work: string, logPath: string, signal?: AbortSignal): Promise<string> {
   for (const [path, content] of sources) {
     await mkdir(dirname(join(work, path)), { recursive: true });
     await writeFile(join(work, path), content);
@@ -90,8 +99,10 @@ async function build(sources: Sources, work: string, logPath: string, signal?: A
   const ownLog = join(work, "build.log");
   const output = await open(ownLog, "w");
   const status = await run("swift", args, output.fd, signal).finally(() => output.close());
-  if (status === 0) return;
-  const firstError = /error: .*/.exec(await readFile(ownLog, "utf8"))?.[0] ?? `status ${status}`;
+  const product = join(work, ".build", "release", fileName);
+  if (status === 0 && existsSync(product)) return product;
+  const firstError =
+    /error: .*/.exec(await readFile(ownLog, "utf8"))?.[0] ?? `status ${status}, and no library`;
   await rename(ownLog, logPath);
   throw new Refusal(
     `The macOS library did not build (${firstError}). The whole log is in ${logPath}. ` +

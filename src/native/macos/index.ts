@@ -16,6 +16,9 @@ export async function openMacDesktop(options: { library: string }): Promise<Desk
   const library = await loadLibrary(options.library);
   library.callNow({ op: "start" }, done);
   const poster = new Poster(library);
+  // Node does not exit until a running post has returned, and a button left down outlives it.
+  const release = () => poster.release();
+  process.once("exit", release);
   const endings = new Set<Ending>();
   let closed = false;
 
@@ -81,7 +84,7 @@ export async function openMacDesktop(options: { library: string }): Promise<Desk
       requireOpen();
       await poster.post(events, guard, signal);
     },
-    release: () => poster.release(),
+    release,
     pointer: () => ask({ op: "pointer" }, pointSchema),
     trackpad: () => ask({ op: "trackpad" }, maybe(z.int())),
 
@@ -121,7 +124,8 @@ export async function openMacDesktop(options: { library: string }): Promise<Desk
 
     async close() {
       closed = true;
-      poster.release();
+      release();
+      process.off("exit", release);
       // An ending's failure belongs to its owner, who gets it by calling the same function.
       await Promise.allSettled([...endings].map((end) => end()));
     },

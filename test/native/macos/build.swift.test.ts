@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterEach, expect, test, vi } from "vitest";
@@ -96,6 +105,18 @@ test("a failed build gives its first error and its log, and is tried again", asy
   expect(builtLibrary(cache)).toBeUndefined();
   standInForSwift('product "$3"');
   expect(await ensureLibrary({ cache })).toBe(builtLibrary(cache));
+});
+
+test("a build clears away the folder of one that was killed long ago", async () => {
+  const cache = scratchFolder();
+  standInForSwift('product "$3"');
+  const library = await ensureLibrary({ cache });
+  const [old, recent] = ["work-old", "work-recent"].map((name) => join(dirname(library), name));
+  for (const folder of [old, recent]) mkdirSync(folder);
+  utimesSync(old, 0, 0);
+  rmSync(library);
+  await ensureLibrary({ cache });
+  expect(filesIn(dirname(library))).toEqual([basename(library), "work-recent"]);
 });
 
 test("without the tools it says how to get them", async () => {

@@ -8,7 +8,7 @@ public enum CaptureFault: Error {
 }
 
 /// A window where it lies, or with no window an area of the displays.
-struct Subject: Decodable {
+struct CaptureSubject: Decodable {
   let window: WindowRef?
   let area: Box
 }
@@ -33,7 +33,7 @@ final class Camera {
     self.platform = platform
   }
 
-  func capture(_ subject: Subject) throws -> Bitmap {
+  func capture(_ subject: CaptureSubject) throws -> Bitmap {
     let area = try areaArguments(subject.area)
     try platform.require(.screenRecording)
     var faults: [String] = []
@@ -51,7 +51,7 @@ final class Camera {
         + "Check that the Mac is unlocked and the window is on screen, then try again.")
   }
 
-  private func means(for subject: Subject, _ area: [String]) -> [() throws -> Bitmap] {
+  private func means(for subject: CaptureSubject, _ area: [String]) -> [() throws -> Bitmap] {
     guard let window = subject.window else {
       return [{ try self.withKit { try $0.screenshot(area: subject.area) } }, { try self.withTool(area) }]
     }

@@ -18,7 +18,7 @@ final class PictureTests: MemoryTest {
   }
 
   @discardableResult private func capture(_ id: UInt32? = 7) throws -> Bitmap {
-    try camera.capture(Subject(window: id.map { .init(id: $0, pid: 1) }, area: area))
+    try camera.capture(CaptureSubject(window: id.map { .init(id: $0, pid: 1) }, area: area))
   }
 
   /// The first three words of each, which leaves out the scratch file.
