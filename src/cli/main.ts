@@ -14,7 +14,8 @@ interface JsonFlag {
 }
 
 const RUN = "an id, its beginning, `last`, or the path of a run's folder or events file";
-const TARGET = "sim, sim:<APP.md or folder>, web, web:<url>, or a name in targets.json";
+const TARGET =
+  "iphone, sim[:<APP.md or folder>], web[:<url>], desktop, window:<title or app>, image:<file>, or a name in targets.json";
 
 const program = new Command("reprise")
   .description("Eyes and hands for AI agents over MCP, with a journal that replays, diffs and exports.")

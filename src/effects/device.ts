@@ -1,22 +1,76 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { Refusal } from "../model/errors.js";
-import type { Screen } from "../model/screen.js";
-import type { Picture, Target, TargetSpec } from "./targets/target.js";
+import type { CursorMode, PlainAction } from "../model/action.js";
+import { messageOf, Refusal } from "../model/errors.js";
+import type { Screen, Source } from "../model/screen.js";
+import { decode } from "./bitmaps.js";
+import { Finger, TOUCH_IDLE_MS } from "./finger.js";
+import type { Natives } from "./natives.js";
+import type { ActReport, Picture, Target, TargetSpec } from "./targets/target.js";
 
 /** How long an action lets a frame's grab finish first. After that the frame is given up. */
 const GRAB_MS = 1000;
+const LIFT_MS = 3000;
 
 /** A target in use: it does one thing at a time, and stays busy until that thing has really ended. */
 export class Device {
   /** The latest reading, masked. */
   screen?: Screen;
+  /** The last action that was not a swipe or a drag, which move about within a screen. */
+  lastAction?: PlainAction;
+  /** By `performance.now`. */
+  actedAt?: number;
+  readonly finger: Finger;
   private work: Promise<unknown> = Promise.resolve();
   private grab: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly spec: TargetSpec,
     readonly target: Target,
-  ) {}
+    private readonly natives: Natives,
+    private readonly onLifted: () => void,
+  ) {
+    this.finger = new Finger(
+      () => void this.alone(AbortSignal.timeout(TOUCH_IDLE_MS), () => this.lift()).catch(() => {}),
+    );
+  }
+
+  async read(settleMs: number, source: Source | undefined, signal: AbortSignal): Promise<Screen> {
+    const { target, spec, natives } = this;
+    if (target.opaque && source === "tree")
+      throw new Refusal('This target has only pixels, and no tree to read. Use the source "auto" or "ocr".');
+    const screen = await target.observe(settleMs, signal);
+    if (target.opaque || source !== "ocr") return screen;
+    const { app, url, size, busy } = screen;
+    const bitmap = await decode((await (await target.capture(signal)).encode()).bytes);
+    return { ...(await natives.read(bitmap, { size, phone: spec.type === "sim" }, signal)), app, url, busy };
+  }
+
+  async act(action: PlainAction, cursor: CursorMode | undefined, signal: AbortSignal): Promise<ActReport> {
+    // Or the frame could show what the action did.
+    await this.grab;
+    signal.throwIfAborted();
+    this.finger.check(action);
+    try {
+      const report = await this.target.act(action, signal, cursor);
+      this.actedAt = performance.now();
+      this.finger.follow(action);
+      if (!/^(swipe|drag|scroll)$/.test(action.kind))
+        this.lastAction = action.kind === "type" ? undefined : action;
+      return report;
+    } catch (error) {
+      if (action.kind !== "touch" || !this.finger.isDown) throw error;
+      await this.lift();
+      throw new Error(`${messageOf(error)} The touch was lifted.`, { cause: error });
+    }
+  }
+
+  /** Lets go of a held touch. */
+  async lift(): Promise<void> {
+    if (!this.finger.isDown) return;
+    this.finger.forget();
+    await atMost(LIFT_MS, this.target.act({ kind: "touch", phase: "cancel" }, AbortSignal.timeout(LIFT_MS)));
+    this.onLifted();
+  }
 
   /** Runs `task` once the one before has ended. If the signal comes first, `task` never starts. */
   async alone<Result>(signal: AbortSignal, task: () => Promise<Result>): Promise<Result> {
@@ -44,11 +98,6 @@ export class Device {
       .then(() => untilAborted(this.target.capture(signal), signal))
       .catch(() => undefined);
     return (this.grab = grab);
-  }
-
-  /** An action waits for this, or the frame could show what the action did. */
-  async grabbed(): Promise<void> {
-    await this.grab;
   }
 }
 

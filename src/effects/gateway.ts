@@ -3,24 +3,25 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { makePrivateFolder } from "../journal/files.js";
 import { FrameStore } from "../journal/frames.js";
 import { screenId, type JournalWriter } from "../journal/writer.js";
-import type { Action, PlainAction } from "../model/action.js";
 import type { Effect, EffectOf, EffectResult, EffectValue } from "../model/effect.js";
 import { InputError, messageOf, Refusal } from "../model/errors.js";
 import type { Screen } from "../model/screen.js";
-import { PART_OF_SECRET, soundsSecret } from "../model/secret.js";
+import { act, actionMs } from "./acting.js";
 import { atMost, Device } from "./device.js";
 import { FrameKeeper } from "./frame-keeper.js";
 import { loadSkill } from "./load-skill.js";
 import { lockDevice } from "./lock.js";
+import type { Natives } from "./natives.js";
 import { renderPicture } from "./pictures.js";
 import type { Policy } from "./policy.js";
 import type { SkillPlaces } from "./skill-files.js";
 import type { Target, TargetHost, TargetSpec } from "./targets/target.js";
 import type { Vault } from "./vault.js";
+import { startRecording, type Recording } from "./video.js";
 
 /** Extra time for an effect that has to start its device first. */
 const START_MS = 30_000;
-const MS_PER_CHARACTER = 20;
+const VIDEO_MS = 300_000;
 const POLL_MS = 40;
 const CLOSE_MS = 3000;
 
@@ -31,6 +32,9 @@ export interface GatewayOptions {
   /** Throws `Refusal` for a target that this run may not reach. */
   specOf: (target: string) => TargetSpec;
   openTarget: (spec: TargetSpec, host: TargetHost) => Target;
+  natives: Natives;
+  /** Targets with a tree are read from their pixels too. */
+  readsByOcr: boolean;
   skills: SkillPlaces;
   env: Record<string, string | undefined>;
   locks: string;
@@ -49,7 +53,9 @@ export class Gateway {
   readonly frames: FrameStore;
   private readonly keeper: FrameKeeper;
   private readonly devices = new Map<string, Device>();
-  private readonly held = new Map<Device, () => void>();
+  private readonly held = new Map<string, () => void>();
+  private recording?: Recording;
+  private isServing = false;
 
   constructor(private readonly options: GatewayOptions) {
     const { journal } = options;
@@ -61,6 +67,7 @@ export class Gateway {
   }
 
   async perform(effect: Effect, cancel: AbortSignal): Promise<Performed> {
+    this.isServing = true;
     const stop = new AbortController();
     const abort = () => stop.abort();
     cancel.addEventListener("abort", abort);
@@ -88,7 +95,7 @@ export class Gateway {
   device(name: string): Device {
     let device = this.devices.get(name);
     if (!device) {
-      const { journal, vault, policy, specOf, openTarget } = this.options;
+      const { journal, vault, policy, specOf, openTarget, natives } = this.options;
       const spec = specOf(name);
       if (spec.type === "web" && spec.url !== undefined) {
         policy.checkScheme(spec.url);
@@ -101,10 +108,17 @@ export class Gateway {
         folder,
         mask: (text) => vault.maskTyped(text),
         checkApp: (app) => policy.checkApp(app),
+        refusalOfTap: () => policy.refusalOfStep("tap"),
+        natives,
       };
-      this.devices.set(name, (device = new Device(spec, openTarget(spec, host))));
+      device = new Device(spec, openTarget(spec, host), natives, () => this.noteLifted(name));
+      this.devices.set(name, device);
     }
     return device;
+  }
+
+  get natives(): Natives {
+    return this.options.natives;
   }
 
   opened(name: string): Device | undefined {
@@ -116,19 +130,31 @@ export class Gateway {
     if (device && this.options.saveFrames) this.keeper.keep(device, screen);
   }
 
-  /** A call has ended, so other processes may have its devices. */
+  /** A call has ended, so other processes may have its devices, unless a touch is held on them. */
   releaseDevices(): void {
-    for (const release of this.held.values()) release();
-    this.held.clear();
+    this.isServing = false;
+    for (const [name, release] of this.held) {
+      if ([...this.devices.values()].some(({ target, finger }) => target.device === name && finger.isDown))
+        continue;
+      release();
+      this.held.delete(name);
+    }
   }
 
   async close(): Promise<void> {
+    const devices = [...this.devices.values()];
+    await Promise.allSettled(devices.map((device) => device.lift()));
+    await atMost(VIDEO_MS, Promise.resolve(this.recording?.stop()));
     await atMost(CLOSE_MS, this.keeper.finished());
-    await atMost(
-      CLOSE_MS * 2,
-      Promise.allSettled([...this.devices.values()].map(({ target }) => target.close())),
-    );
+    const closing = [...devices.map(({ target }) => target.close()), this.options.natives.close()];
+    await atMost(CLOSE_MS * 2, Promise.allSettled(closing));
     this.releaseDevices();
+  }
+
+  private noteLifted(target: string): void {
+    if (!this.isServing) this.releaseDevices();
+    this.options.journal.append({ type: "lifted", target });
+    this.options.journal.flush();
   }
 
   private timeLimit(effect: Effect): number {
@@ -138,9 +164,7 @@ export class Gateway {
       timeLimitMs + (this.device(effect.target).target.status().state === "connected" ? 0 : START_MS);
     if (effect.type === "observe") return limit + effect.settleMs + (effect.until?.waitMs ?? 0);
     if (effect.type === "capture") return limit;
-    const { action } = effect;
-    if (action.kind === "type") return limit + vault.open(action.text).length * MS_PER_CHARACTER;
-    return limit + (action.kind === "swipe" ? action.durationMs : 0);
+    return limit + (effect.type === "film" ? VIDEO_MS : actionMs(effect.action, vault));
   }
 
   private async carryOut(effect: Effect, signal: AbortSignal): Promise<Performed> {
@@ -150,7 +174,9 @@ export class Gateway {
       case "observe":
         return this.observe(effect, signal);
       case "act":
-        return ok({ type: "act", typed: await this.act(effect, signal) });
+        return ok(await act(effect, this.claim(effect.target), this.options, signal));
+      case "film":
+        return ok(await this.film(effect));
       case "capture": {
         const device = this.claim(effect.target);
         const picture = await device.alone(signal, () => device.target.capture(signal));
@@ -175,62 +201,43 @@ export class Gateway {
     const device = this.device(name);
     const { locks, journal } = this.options;
     const shared = device.target.device;
-    if (shared !== undefined && !this.held.has(device))
-      this.held.set(device, lockDevice(locks, shared, `run ${journal.id}`));
+    if (shared !== undefined && !this.held.has(shared))
+      this.held.set(shared, lockDevice(locks, shared, `run ${journal.id}`));
     return device;
   }
 
-  private observe({ target, settleMs, until }: EffectOf<"observe">, signal: AbortSignal): Promise<Performed> {
+  private observe(effect: EffectOf<"observe">, signal: AbortSignal): Promise<Performed> {
+    const { vault, natives, readsByOcr } = this.options;
+    const { target, settleMs, until, source = readsByOcr ? "ocr" : undefined } = effect;
     const device = this.claim(target);
     const start = performance.now();
     return device.alone(signal, async () => {
       for (;;) {
         if (until) await sleep(Math.min(POLL_MS, until.waitMs), undefined, { signal });
-        const screen = this.options.vault.maskScreen(await device.target.observe(settleMs, signal));
-        const id = screenId(screen);
-        const elapsedMs = Math.ceil(performance.now() - start);
+        const screen = vault.maskScreen(await device.read(settleMs, source, signal));
+        const [id, now] = [screenId(screen), performance.now()];
+        const elapsedMs = Math.ceil(now - start);
         if (until?.unlike === id && elapsedMs < until.waitMs) continue;
         device.screen = screen;
-        return {
-          result: { status: "ok", value: { type: "observe", screen: id, elapsedMs } },
-          seen: { id, screen },
-        };
+        const ocr = screen.source === "ocr" ? natives.takeOcrFacts() : undefined;
+        const shownAt = device.target.shownAt ?? now - (ocr?.ms ?? 0);
+        const sinceActionMs = device.actedAt && Math.max(Math.round(shownAt - device.actedAt), 0);
+        const value = { type: "observe", screen: id, elapsedMs, sinceActionMs, ocr } as const;
+        return { result: { status: "ok", value }, seen: { id, screen } };
       }
     });
   }
 
-  /** Returns what may be known of the text behind the action's handle. */
-  private async act(effect: EffectOf<"act">, signal: AbortSignal): Promise<string | undefined> {
-    const { policy, vault } = this.options;
-    const { element } = effect;
-    const device = this.claim(effect.target);
-    const { action, sealed } = this.opening(effect.action);
-    const isSecretField =
-      element !== undefined && (element.role === "password" || soundsSecret(element.text));
-    // Known before the first key, so that an error or a time-out cannot let it out.
-    if (action.kind === "type" && isSecretField) vault.addSecret(action.text);
-    policy.checkAction(effect, action, device.spec, device.screen);
-    const { secure } = await device.alone(signal, async () => {
-      await device.grabbed();
-      signal.throwIfAborted();
-      return device.target.act(action, signal);
-    });
-    if (sealed === undefined) return undefined;
-    if (action.kind === "key") return secure || isSecretField ? PART_OF_SECRET : sealed;
-    if (secure) vault.addSecret(sealed);
-    return vault.disclose(sealed, element?.text);
-  }
-
-  private opening(action: Action): { action: PlainAction; sealed?: string } {
-    const { vault } = this.options;
-    if (action.kind !== "type" && action.kind !== "key" && action.kind !== "open") return { action };
-    const text = action.kind === "type" ? action.text : action.kind === "key" ? action.key : action.url;
-    const plain = vault.open(text);
-    const sealed = typeof text === "string" ? undefined : plain;
-    if (action.kind === "key") return { action: { ...action, key: plain }, sealed };
-    return {
-      action: action.kind === "type" ? { kind: "type", text: plain } : { kind: "open", url: plain },
-      sealed,
-    };
+  private async film({ target, phase, path }: EffectOf<"film">): Promise<EffectValue> {
+    const { recording } = this;
+    if (phase === "start") {
+      if (recording) throw new Refusal(`A recording to ${recording.path} is running. Stop it first.`);
+      const device = this.device(target);
+      this.recording = await startRecording(device, path, this.options.skills);
+      return { type: "film", path: this.recording.path };
+    }
+    if (!recording) throw new Refusal("No recording in progress");
+    this.recording = undefined;
+    return { type: "film", path: recording.path, note: await recording.stop() };
   }
 }

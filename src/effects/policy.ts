@@ -1,12 +1,12 @@
-import type { Action, PlainAction } from "../model/action.js";
+import { pointsOf, type Action, type PlainAction } from "../model/action.js";
 import type { EffectOf } from "../model/effect.js";
 import { Refusal } from "../model/errors.js";
-import type { Screen } from "../model/screen.js";
-import { toolOfStep, type Step } from "../model/step.js";
+import { isPress, stepOfAction, toolOfStep, type Step } from "../model/step.js";
 import { fold, quote } from "../model/text.js";
+import { appsWithinReach } from "../screen/ios.js";
 import { isComposer, isDestructive } from "../screen/risk.js";
 import { says } from "../screen/words.js";
-import type { TargetSpec } from "./targets/target.js";
+import type { Device } from "./device.js";
 
 /** The user's rules as they stand now. Each call may read them anew. */
 export interface Rules {
@@ -18,21 +18,17 @@ export interface Rules {
   urlSchemes: string[];
 }
 
-const stepOfAction = {
-  tap: "tap",
-  type: "type",
-  key: "press_key",
-  swipe: "swipe",
-  scroll: "scroll_to",
-  launch: "launch",
-  reset: "reset_app",
-  open: "open_url",
-  back: "back",
-  home: "home",
-} as const satisfies Record<Action["kind"], Step["type"]>;
-
 /** These lead out of the app in front, so they are allowed inside a blocked one. */
-const waysOut = new Set<Action["kind"]>(["launch", "reset", "open", "back", "home"]);
+const waysOut = new Set<Action["kind"]>([
+  "launch",
+  "reset",
+  "open",
+  "back",
+  "home",
+  "spotlight",
+  "app_switcher",
+]);
+const presses = new Set<Action["kind"]>(["tap", "double_tap", "long_press", "touch", "drag"]);
 
 const CONFIRM = "To allow that, pass --confirm-destructive (in run_skill, confirm_destructive).";
 
@@ -54,37 +50,61 @@ export class Policy {
     this.refuseBlocked((blocked) => fold(app) === blocked || fold(app).endsWith(`.${blocked}`));
   }
 
-  checkAction(
-    effect: EffectOf<"act">,
-    action: PlainAction,
-    spec: TargetSpec,
-    screen: Screen | undefined,
-  ): void {
-    this.checkStepType(stepOfAction[action.kind]);
-    const { app, element } = effect;
-    if (app !== undefined && !waysOut.has(action.kind)) this.checkApp(app);
-    if (app === undefined && action.kind === "tap" && element) this.checkApp(element.text);
-    if (action.kind === "launch" || action.kind === "reset") this.checkLaunch(action.name);
-    if (action.kind === "open") this.checkApp(wholeAddress(action.url).hostname);
+  checkAction(effect: EffectOf<"act">, action: PlainAction, device: Device): void {
+    // Letting go is never refused.
+    if (action.kind === "touch" && action.phase === "cancel") return;
+    const refusal = effect.under
+      ? this.rules.refusalOf(effect.under)
+      : this.refusalOfStep(stepOfAction(action.kind));
+    if (refusal) throw new Refusal(refusal);
+    this.checkApps(effect, action, device);
+    const { element, gated } = effect;
+    const { spec, screen } = device;
     if (action.kind === "open" && spec.type === "web") this.checkScheme(action.url);
-    if (!effect.gated || !element || spec.type === "sim") return;
-    if (action.kind === "tap" && this.needsConfirming(element.text, element.role)) {
+    if (!gated || !element || spec.type === "sim") return;
+    // OCR calls a button's label text too, so there the label alone must decide.
+    const role = screen?.source === "ocr" && element.role === "text" ? undefined : element.role;
+    if (presses.has(action.kind) && this.needsConfirming(element.text, role)) {
       throw new Refusal(`Tapping ${quote(element.text)} could send, pay or delete. ${CONFIRM}`);
     }
-    const returns =
-      action.kind === "key" ? action.key === "return" : action.kind === "type" && /[\r\n]/.test(action.text);
-    if (returns && isComposer(element, screen)) {
+    if (pressesReturn(action) && isComposer(element, screen)) {
       throw new Refusal(`Return in ${quote(element.text)} could send a message. ${CONFIRM}`);
     }
+  }
+
+  private checkApps({ app, element, under }: EffectOf<"act">, action: PlainAction, device: Device): void {
+    if (action.kind === "launch" || action.kind === "reset") this.checkLaunch(action.name);
+    if (action.kind === "open") this.checkApp(wholeAddress(action.url).hostname);
+    if (waysOut.has(action.kind) || under === toolOfStep.back) return;
+    if (app !== undefined) return this.checkApp(app);
+    const { screen, lastAction } = device;
+    if (screen?.source !== "ocr")
+      return presses.has(action.kind) && element ? this.checkApp(element.text) : undefined;
+    // A phone's pixels do not say which app is in front, or which a touch will open.
+    const opensSwitcher =
+      lastAction?.kind === "key" && lastAction.key === "2" && lastAction.modifiers.includes("command");
+    const names = appsWithinReach(screen, {
+      at: presses.has(action.kind) && action.kind !== "drag" ? pointsOf(action)[0] : undefined,
+      returns: pressesReturn(action),
+      inSwitcher: opensSwitcher || lastAction?.kind === "app_switcher",
+    });
+    names.forEach((name) => this.checkApp(name));
+    // Return would open what the first letters find, before any look could tell.
+    if (action.kind === "type" && pressesReturn(action))
+      action.text
+        .split(/[\r\n]/)
+        .filter((line) => line.trim())
+        .forEach((line) => this.checkLaunch(line));
   }
 
   /** What can be told from a skill's text, so that it does not stop half-way. */
   checkSkillStep(step: Step, next: Step | undefined, gated: boolean): void {
     this.checkStepType(step.type);
+    if (step.type === "measure") this.checkSkillStep(step.action, undefined, gated);
     if (step.type === "launch" || step.type === "reset_app") this.checkLaunch(step.name);
     if (!gated) return;
     if (
-      step.type === "tap" &&
+      isPress(step) &&
       "text" in step.aim &&
       this.needsConfirming(step.aim.text, step.aim.role ?? step.guard?.role)
     ) {
@@ -122,6 +142,13 @@ export class Policy {
   private needsConfirming(...[label, role]: Parameters<typeof isDestructive>): boolean {
     return isDestructive(label, role) || this.rules.confirmElements().some((words) => says(label, words));
   }
+}
+
+function pressesReturn(action: PlainAction): boolean {
+  if (action.kind === "hold_keys") return action.keys.includes("return");
+  return action.kind === "key"
+    ? action.key === "return"
+    : action.kind === "type" && /[\r\n]/.test(action.text);
 }
 
 function wholeAddress(url: string): URL {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import { sha256 } from "../journal/files.js";
 import { InputError, messageOf } from "../model/errors.js";
-import { mapStepTexts, type Step } from "../model/step.js";
+import { isPress, mapStepTexts, type Step } from "../model/step.js";
 import { suggestion } from "../model/suggest.js";
 import { decodeText, quote } from "../model/text.js";
 import { compiledPathOf, withGuards } from "../skills/compiled.js";
@@ -105,7 +105,11 @@ export function checkPlayable({ path, steps, lines }: SkillFile): void {
         `${place}: this step fits no known phrase, so only a model could follow it. Reword it, as in: Tap "General". docs/skills.md lists the phrases.`,
       );
     }
-    if (step.type === "tap" && "ref" in step.aim) {
+    if (
+      (isPress(step) ? [step.aim] : step.type === "drag" ? [step.from, step.to] : []).some(
+        (aim) => "ref" in aim,
+      )
+    ) {
       throw new InputError(`${place}: a ref lasts for one screen of one run. Tap a label instead.`);
     }
   }

@@ -1,14 +1,18 @@
+import { distance } from "fastest-levenshtein";
 import type { Handle, Sealable } from "../model/action.js";
 import { Refusal } from "../model/errors.js";
 import type { Screen } from "../model/screen.js";
 import { holdsSecret, PART_OF_SECRET, secretMask, secretMasks, soundsSecret } from "../model/secret.js";
 import { mapTexts } from "../model/step.js";
+import { asOcrReads } from "../screen/echo.js";
 import type { Sealer } from "../skills/seal.js";
 
 /** A secret shorter than this is hidden only where it was typed; one of just this length, as a whole word. */
 const SHORT = 3;
 /** From this length a match in another letter case is no accident: a page may show it in capitals. */
 const DISTINCT = 8;
+/** From this length a near match is no accident either. */
+const MISREADABLE = 6;
 
 /** Free text in screens, steps and arguments. Roles, keys and names are not, and masking would break them. */
 const maskedKeys = new Set([
@@ -106,8 +110,27 @@ export class Vault implements Sealer {
     for (const element of [...masked.elements, ...(masked.covered ?? [])]) {
       const { text, value } = element;
       if (value && this.secretFields.has(text)) element.value = this.maskValue(value);
+      if (screen.source === "ocr") element.text = this.maskMisread(text);
     }
+    if (screen.source === "ocr" && masked.title) masked.title = this.maskMisread(masked.title);
     return masked;
+  }
+
+  /** OCR may get a secret slightly wrong, or see only the part that a field shows, and either gives it away. */
+  private maskMisread(text: string): string {
+    const read = asOcrReads(text).replaceAll(" ", "");
+    for (const secret of this.secrets.keys()) {
+      const hidden = asOcrReads(secret).replaceAll(" ", "");
+      if (hidden.length < MISREADABLE || read.length < MISREADABLE) continue;
+      const [short, long] = read.length < hidden.length ? [read, hidden] : [hidden, read];
+      // A word of the screen that happens to be in a secret is no part of it.
+      if (short.length * 2 < hidden.length && short.length < DISTINCT * 2) continue;
+      const slack = short === read && read.length * 4 < hidden.length * 3 ? 0 : Math.floor(short.length / 5);
+      for (let at = 0; at + short.length <= long.length; at++) {
+        if (distance(short, long.slice(at, at + short.length)) <= slack) return PART_OF_SECRET;
+      }
+    }
+    return text;
   }
 
   /** A field may have cut a secret short, or hold one too short to be hidden elsewhere. */

@@ -4,7 +4,9 @@ import type { Fact } from "../model/event.js";
 import type { Fault, Job, JobOutcome, Sight, StepOutcome, Tuning, View } from "../model/job.js";
 import type { Step } from "../model/step.js";
 import { effect, outboxOf } from "./effect.js";
-import { stepMachine, type StepInput, type StepOutput } from "./step.js";
+import { errandMachine } from "./errand/index.js";
+import type { StepInput, StepOutput } from "./step-context.js";
+import { stepMachine } from "./step.js";
 
 export interface PlaybackInput {
   call: number;
@@ -24,6 +26,8 @@ interface PlaybackContext extends PlaybackInput {
   played: StepOutcome[];
   skill?: LoadedSkill;
   fault?: Fault;
+  /** A step that has turned out to be an errand. */
+  begun?: StepOutput;
 }
 
 /** Plays a job's steps in order and stops at the first that fails. A live call is a job of one step. */
@@ -34,7 +38,7 @@ export const playbackMachine = setup({
     events: {} as EffectEvent | { type: "cancel" },
     output: {} as PlaybackOutput,
   },
-  actors: { effect, step: stepMachine },
+  actors: { effect, step: stepMachine, errand: errandMachine },
   guards: {
     needsLoading: ({ context }) => "skill" in context.job.source && !context.skill,
     stepFailed: ({ context }) => context.played.at(-1)?.status === "failed",
@@ -104,9 +108,28 @@ export const playbackMachine = setup({
         id: "step",
         src: "step",
         input: ({ context }) => nextStep(context),
-        onDone: { target: "choosing", actions: { type: "recordStep", params: ({ event }) => event.output } },
+        onDone: [
+          {
+            guard: ({ event }) => event.output.isErrand === true,
+            target: "onErrand",
+            actions: assign({ begun: ({ event }) => event.output }),
+          },
+          { target: "choosing", actions: { type: "recordStep", params: ({ event }) => event.output } },
+        ],
       },
       on: { cancel: { actions: sendTo("step", { type: "cancel" }) } },
+    },
+    onErrand: {
+      invoke: {
+        id: "errand",
+        src: "errand",
+        input: ({ context }) => {
+          if (!context.begun) throw new Error("Playback came to an errand that no step began.");
+          return { ...nextStep(context), sight: context.begun.sight, begun: context.begun.outcome };
+        },
+        onDone: { target: "choosing", actions: { type: "recordStep", params: ({ event }) => event.output } },
+      },
+      on: { cancel: { actions: sendTo("errand", { type: "cancel" }) } },
     },
     ended: { type: "final" },
   },
@@ -132,11 +155,25 @@ function nextStep(context: PlaybackContext): StepInput {
   const { steps, played, sight, tuning, job } = context;
   const step = steps[played.length];
   if (!step) throw new Error("Playback came to play a step past the last.");
-  return { step, target: targetOf(context), sight, tuning, patienceMs: job.patienceMs, gated: job.gated };
+  const { patienceMs, gated, cursor } = job;
+  return { step, target: targetOf(context), sight, tuning, patienceMs, gated, cursor };
 }
 
 function stepFact(call: number, index: number, outcome: StepOutcome): Fact {
-  const { step, target, status, fault, actions, before, after, element, typed } = outcome;
+  const { step, target, status, fault, actions, before, after, element, typed, measuredMs } = outcome;
   const screens = { before: before?.id, after: after?.id };
-  return { type: "step", call, index, step, target, status, fault, actions, ...screens, element, typed };
+  return {
+    type: "step",
+    call,
+    index,
+    step,
+    target,
+    status,
+    fault,
+    actions,
+    ...screens,
+    element,
+    typed,
+    measuredMs,
+  };
 }

@@ -7,10 +7,12 @@ import {
   type Point,
   type Screen,
   type ScreenElement,
+  type Size,
 } from "../model/screen.js";
 import type { Label, StepOf } from "../model/step.js";
 import { quote } from "../model/text.js";
 import { withoutClocks } from "../screen/clocks.js";
+import { asOcrReads } from "../screen/echo.js";
 import { elementAt, findLabel, likeliestLabels } from "../screen/find.js";
 import { linesOf } from "../screen/lines.js";
 import { referable, refName } from "../screen/refs.js";
@@ -18,12 +20,18 @@ import type { Resolution } from "./resolve.js";
 
 const MOST_LISTED = 12;
 
-export function resolveTap({ aim, guard }: StepOf<"tap">, view: View, known: View | undefined): Resolution {
+/** The resolution's action is a tap, which its caller may turn into another touch. */
+export function resolveTap(
+  { aim, guard }: Pick<StepOf<"tap">, "aim" | "guard">,
+  view: View,
+  known: View | undefined,
+): Resolution {
   if ("at" in aim) return byPoint(aim.at, view.screen, known?.screen);
   if ("ref" in aim) return byRef(aim.ref, view);
   const resolution = byLabel(aim, view);
   const role = resolution.kind === "act" ? resolution.element?.role : undefined;
-  if (role === undefined || guard?.role === undefined || role === guard.role) return resolution;
+  const isGuess = view.screen.source === "ocr";
+  if (role === undefined || guard?.role === undefined || role === guard.role || isGuess) return resolution;
   return unmet(
     "wrong_screen",
     `${quote(aim.text)} was a ${guard.role} when this step was recorded, and is now a ${role}.`,
@@ -34,7 +42,9 @@ export function resolveTap({ aim, guard }: StepOf<"tap">, view: View, known: Vie
 export function absence(screen: Screen, label: string): string {
   const labels = likeliestLabels(screen, label, 5).map((text) => quote(text, 60));
   return [
-    labels.length > 0 ? `The nearest labels are ${labels.join(", ")}.` : "The screen shows no text.",
+    labels.length > 0
+      ? `The nearest labels are ${labels.join(", ")}.`
+      : `The screen ${screen.blank ? "is blank" : "shows no text"}.`,
     ...(screen.more ? [`More lies ${screen.more.join(" and ")}; scroll_to brings a label into view.`] : []),
     ...(screen.busy ? [`The screen has not settled: ${screen.busy}.`] : []),
   ].join(" ");
@@ -77,15 +87,29 @@ function byRef(ref: string, { screen, refs }: View): Resolution {
   return element.by === undefined ? touch(element) : covered(element.text, element.by);
 }
 
-function byPoint(at: Point, screen: Screen, known: Screen | undefined): Resolution {
-  const { w, h } = screen.size;
-  if (at.x < 0 || at.y < 0 || at.x > w || at.y > h) {
-    const message = `${pointText(at)} is outside the window, which is ${w}x${h} points.`;
-    return { kind: "impossible", fault: { code: "outside", message } };
+/** Why points that were read off `known` cannot be used on this screen, if they cannot. */
+export function misplaced(
+  points: Point[],
+  { size }: Screen,
+  known: Screen | undefined,
+): Resolution | undefined {
+  const sizeText = ({ w, h }: Size) => `${w}x${h}`;
+  if (points.length > 0 && known && sizeText(known.size) !== sizeText(size)) {
+    const message = `The window was resized or rotated since it was last read, from ${sizeText(known.size)} to ${sizeText(size)}. Nothing was touched.`;
+    return { kind: "impossible", fault: { code: "stale", message } };
   }
+  const stray = points.find(({ x, y }) => x < 0 || y < 0 || x > size.w || y > size.h);
+  if (!stray) return undefined;
+  const message = `${pointText(stray)} is outside the window, which is ${sizeText(size)} points.`;
+  return { kind: "impossible", fault: { code: "outside", message } };
+}
+
+function byPoint(at: Point, screen: Screen, known: Screen | undefined): Resolution {
+  const refusal = misplaced([at], screen, known);
+  if (refusal) return refusal;
   const element = elementAt(screen, at);
   const meant = known && known !== screen ? elementAt(known, at) : element;
-  if (gist(meant) !== gist(element)) {
+  if (gist(meant, screen) !== gist(element, screen)) {
     const name = (hit: ScreenElement | undefined) => (hit ? quote(hit.text, 60) : "nothing");
     const message = `The screen changed since it was last read: ${pointText(at)} held ${name(meant)} and now holds ${name(element)}. Nothing was tapped.`;
     return { kind: "impossible", fault: { code: "stale", message } };
@@ -94,10 +118,12 @@ function byPoint(at: Point, screen: Screen, known: Screen | undefined): Resoluti
 }
 
 /** A ticking clock, or a counter in plain text, is still the thing that was aimed at. */
-function gist(element: ScreenElement | undefined): string {
-  if (!element) return "";
+function gist(element: ScreenElement | undefined, { source }: Screen): string {
+  // Whether a shape counts as an icon can change with the least change around it.
+  if (!element?.text) return "";
   const text = withoutClocks(`${element.text}\n${element.parent ?? ""}`);
-  return `${element.role}\n${isControl(element) ? text : text.replace(/\d+/g, "0")}`;
+  const steady = isControl(element) ? text : text.replace(/\d+/g, "0");
+  return source === "ocr" ? asOcrReads(steady) : `${element.role}\n${steady}`;
 }
 
 function touch(element: ScreenElement, at = touchPoint(element)): Resolution {

@@ -1,17 +1,22 @@
-import type { Action, Direction } from "../model/action.js";
-import { pointText } from "../model/describe.js";
+import type { Action } from "../model/action.js";
 import type { Fault, Tuning, View } from "../model/job.js";
-import { hasState, type Screen, type ScreenElement, type Size } from "../model/screen.js";
-import { startsAfresh, type Step, type StepOf } from "../model/step.js";
+import { hasState, type Screen, type ScreenElement } from "../model/screen.js";
+import type { Step, StepOf } from "../model/step.js";
 import { fold, plural, quote } from "../model/text.js";
 import { withoutClocks } from "../screen/clocks.js";
+import { asOcrReads } from "../screen/echo.js";
 import { findLabel, focusedField, showing, shows } from "../screen/find.js";
 import { placeText } from "../screen/lines.js";
-import { absence, resolveTap } from "./resolve-tap.js";
+import { resolveGesture } from "./resolve-gesture.js";
+import { absence } from "./resolve-tap.js";
 
-/** What a step makes of a screen. An `unmet` step may be met by a later screen; an `impossible` one cannot. */
+/**
+ * What a step makes of a screen. An `errand` takes several steps. An `unmet` step may be met by a
+ * later screen; an `impossible` one cannot.
+ */
 export type Resolution =
   | { kind: "act"; action: Action; element?: ScreenElement }
+  | { kind: "errand"; element?: ScreenElement }
   | { kind: "met"; provisional?: boolean }
   | { kind: "unmet" | "impossible"; fault: Fault };
 
@@ -26,28 +31,43 @@ export interface Situation {
 export function resolve(situation: Situation, view: View): Resolution {
   const { step, tuning } = situation;
   const { screen } = view;
-  if (startsAfresh(step)) return freshStart(step);
+  const blind = blindAction(step);
+  if (blind) return { kind: "act", action: blind };
   const elsewhere = situation.actions === 0 && wrongScreen(step, screen);
   if (elsewhere) return { kind: "unmet", fault: elsewhere };
   switch (step.type) {
     case "tap":
-      return resolveTap(step, view, situation.known);
+    case "double_tap":
+    case "long_press":
+    case "drag":
+    case "swipe":
+    case "touch":
+    case "hold_keys":
+    case "pinch":
+    case "rotate":
+      return resolveGesture(step, situation, view);
     case "type": {
-      const element = focusedField(screen);
-      if (element) return { kind: "act", action: { kind: "type", text: step.text }, element };
+      const element = fieldOf(view);
+      if (element || screen.source === "ocr")
+        return { kind: "act", action: { kind: "type", text: step.text }, element };
       const message = "No field has the keyboard, so nothing was typed. Tap a field first.";
       return { kind: "unmet", fault: { code: "no_focus", message } };
     }
     case "press_key": {
       const action = { kind: "key", key: step.key, modifiers: step.modifiers } as const;
-      return { kind: "act", action, element: focusedField(screen) };
+      return { kind: "act", action, element: fieldOf(view) };
     }
-    case "swipe":
-      return resolveSwipe(step, screen.size, tuning);
     case "scroll_to":
       return resolveScroll(step, screen, situation.actions, step.maxScrolls ?? tuning.maxScrolls);
     case "back":
-      return { kind: "act", action: { kind: "back" } };
+    case "shake":
+    case "spotlight":
+    case "app_switcher":
+    case "set_network":
+      return { kind: "act", action: { kind: step.type } };
+    case "measure":
+    case "survey":
+      return { kind: "errand" };
     case "wait_for":
       return step.gone ? expectAbsent(step.label, screen) : expectShown(step.label, screen);
     case "assert_visible":
@@ -59,47 +79,34 @@ export function resolve(situation: Situation, view: View): Resolution {
   }
 }
 
-/** These need no screen, so they also work on a target whose screen cannot be read. */
-export function freshStart(step: StepOf<"launch" | "reset_app" | "open_url" | "home">): Resolution {
+/** The action of a step that needs no screen, and so also works where the screen cannot be read. */
+export function blindAction(step: Step): Action | undefined {
   switch (step.type) {
     case "launch":
-      return { kind: "act", action: { kind: "launch", name: step.name } };
+      return { kind: "launch", name: step.name };
     case "reset_app":
-      return { kind: "act", action: { kind: "reset", name: step.name } };
+      return { kind: "reset", name: step.name };
     case "open_url":
-      return { kind: "act", action: { kind: "open", url: step.url } };
+      return { kind: "open", url: step.url };
     case "home":
-      return { kind: "act", action: { kind: "home" } };
+      return { kind: "home" };
+    case "touch":
+      return step.phase === "cancel" ? { kind: "touch", phase: "cancel" } : undefined;
+    default:
+      return undefined;
   }
+}
+
+function fieldOf({ screen, focus }: View): ScreenElement | undefined {
+  return screen.source === "ocr" ? focus : focusedField(screen);
 }
 
 function wrongScreen({ guard }: Step, screen: Screen): Fault | undefined {
   if (guard?.title === undefined) return undefined;
-  if (fold(withoutClocks(guard.title)) === fold(withoutClocks(screen.title ?? ""))) return undefined;
+  const gist = (title: string) => (screen.source === "ocr" ? asOcrReads : fold)(withoutClocks(title));
+  if (gist(guard.title) === gist(screen.title ?? "")) return undefined;
   const message = `This step was recorded on the screen ${quote(guard.title)}, but the screen is ${placeText(screen)}. Nothing was touched.`;
   return { code: "wrong_screen", message };
-}
-
-const fingerMotion: Record<Direction, [number, number]> = {
-  up: [0, -1],
-  down: [0, 1],
-  left: [-1, 0],
-  right: [1, 0],
-};
-
-function resolveSwipe({ path, durationMs }: StepOf<"swipe">, size: Size, tuning: Tuning): Resolution {
-  const along = (direction: Direction, sign: number) => {
-    const [dx, dy] = fingerMotion[direction];
-    const reach = (sign * tuning.swipeFraction) / 2;
-    return { x: Math.round(size.w * (0.5 + dx * reach)), y: Math.round(size.h * (0.5 + dy * reach)) };
-  };
-  const { from, to } = typeof path === "string" ? { from: along(path, -1), to: along(path, 1) } : path;
-  const stray = [from, to].find(({ x, y }) => x < 0 || y < 0 || x > size.w || y > size.h);
-  if (stray) {
-    const message = `${pointText(stray)} is outside the window, which is ${size.w}x${size.h} points.`;
-    return { kind: "impossible", fault: { code: "outside", message } };
-  }
-  return { kind: "act", action: { kind: "swipe", from, to, durationMs: durationMs ?? tuning.swipeMs } };
 }
 
 /** A label that only a banner or the keyboard hides is not reached yet, whatever else mentions it. */
@@ -129,6 +136,10 @@ function expectShown(label: string, screen: Screen): Resolution {
 }
 
 function expectAbsent(label: string, screen: Screen): Resolution {
+  if (screen.blank) {
+    const message = `The screen is blank, so nothing can be said of ${quote(label)}. It may be locked or protected.`;
+    return { kind: "unmet", fault: { code: "unmet", message } };
+  }
   const [shown] = showing(screen, label);
   // A screen that is still loading may yet show it.
   if (!shown) return { kind: "met", provisional: screen.busy !== undefined };

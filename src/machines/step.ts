@@ -1,40 +1,23 @@
 import { assertEvent, assign, setup } from "xstate";
-import type { Effect, EffectEvent, PictureFacts } from "../model/effect.js";
-import type { Fault, Sight, StepOutcome, Tuning, View } from "../model/job.js";
-import type { ScreenElement } from "../model/screen.js";
-import { isCheck, startsAfresh, type Step } from "../model/step.js";
+import type { EffectEvent } from "../model/effect.js";
+import { OCR_FAILED } from "../model/screen.js";
+import { startsAfresh, type Step } from "../model/step.js";
 import { see, viewOf } from "../screen/refs.js";
 import { effect } from "./effect.js";
-import { freshStart, resolve, type Resolution } from "./resolve.js";
+import { blindAction, resolve } from "./resolve.js";
+import {
+  focusAfter,
+  isUndecided,
+  stepOutput,
+  targetAfter,
+  timeLimit,
+  unmetFault,
+  type StepContext,
+  type StepInput,
+  type StepOutput,
+} from "./step-context.js";
+import { actionEffect, captureEffect, filmEffect, firstLook, lookAfter, nextLook } from "./step-effects.js";
 import { verify } from "./verify.js";
-
-export interface StepInput {
-  step: Step;
-  target: string;
-  sight: Sight;
-  tuning: Tuning;
-  patienceMs: number;
-  gated: boolean;
-}
-
-export interface StepOutput {
-  outcome: StepOutcome;
-  sight: Sight;
-}
-
-interface StepContext extends StepInput {
-  known?: View;
-  /** The screen that the step acted on, or the last one that it looked at. */
-  before?: View;
-  after?: View;
-  resolution?: Resolution;
-  waitedMs: number;
-  actions: number;
-  element?: ScreenElement;
-  typed?: string;
-  picture?: PictureFacts;
-  fault?: Fault;
-}
 
 type StepEvent = EffectEvent | { type: "cancel" };
 
@@ -51,13 +34,17 @@ export const stepMachine = setup({
     isMark: ({ context }) => context.step.type === "mark",
     switchesTarget: ({ context }) => context.step.type === "target",
     needsModel: ({ context }) => context.step.type === "prose",
+    films: ({ context: { step } }) => step.type === "start_recording" || step.type === "stop_recording",
     needsNoScreen: ({ context, event }) =>
-      startsAfresh(context.step) && event.type === "mishap" && event.status !== "refused",
+      blindAction(context.step) !== undefined && event.type === "mishap" && event.status !== "refused",
+    canStillPicture: ({ context: { step }, event }) =>
+      wantsPicture(step) && event.type === "mishap" && event.error.startsWith(OCR_FAILED),
+    isErrand: ({ context }) => context.resolution?.kind === "errand",
+    goesByHand: ({ event }) => event.type === "acted" && event.byHand === true,
     canAct: ({ context }) => context.resolution?.kind === "act",
     worthWaiting: ({ context }) => isUndecided(context.resolution) && context.waitedMs < timeLimit(context),
     isUnmet: ({ context }) => context.resolution?.kind !== "met",
-    wantsPicture: ({ context: { step } }) =>
-      step.type === "screenshot" || (step.type === "look" && step.picture),
+    wantsPicture: ({ context }) => wantsPicture(context.step),
     wentWrong: ({ context }) => context.fault !== undefined,
     scrollsOn: ({ context }) => context.step.type === "scroll_to",
   },
@@ -70,11 +57,13 @@ export const stepMachine = setup({
         before: view,
         resolution: resolve(context, view),
         waitedMs: context.waitedMs + event.elapsedMs,
+        seen: event,
       };
     }),
-    startBlind: assign(({ context: { step } }) =>
-      startsAfresh(step) ? { resolution: freshStart(step) } : {},
-    ),
+    startBlind: assign(({ context }) => {
+      const action = blindAction(context.step);
+      return { resolution: action && { kind: "act" as const, action } };
+    }),
     countAction: assign(({ context: { actions, resolution } }) => ({
       actions: actions + 1,
       element: resolution?.kind === "act" ? resolution.element : undefined,
@@ -82,12 +71,12 @@ export const stepMachine = setup({
     judgeResult: assign(({ context, event }) => {
       assertEvent(event, "observed");
       const left = startsAfresh(context.step) || context.step.type === "back";
-      const [sight, after] = see(context.sight, { target: context.target, ...event }, left);
-      return {
-        sight,
-        after,
-        fault: verify(context, (context.after ?? context.before)?.screen, after.screen),
-      };
+      const [sight, after] = focusAfter(
+        context,
+        ...see(context.sight, { target: context.target, ...event }, left),
+      );
+      const { fault, note } = verify(context, (context.after ?? context.before)?.screen, after.screen);
+      return { sight, after, fault, note, seen: event };
     }),
     resolveAgain: assign(({ context }) =>
       context.after ? { resolution: resolve(context, context.after) } : {},
@@ -96,6 +85,10 @@ export const stepMachine = setup({
     noteMishap: assign(({ event }, lead: string) => {
       assertEvent(event, "mishap");
       return { fault: { code: event.status, message: lead + event.error } };
+    }),
+    noteUnreadScreen: assign(({ context, event }) => {
+      assertEvent(event, "mishap");
+      return context.step.type === "look" ? { fault: { code: event.status, message: event.error } } : {};
     }),
     noteFailedAction: assign(({ context, event }) => {
       assertEvent(event, "mishap");
@@ -123,6 +116,7 @@ export const stepMachine = setup({
       always: [
         { guard: "isMark", target: "ended" },
         { guard: "switchesTarget", target: "connecting" },
+        { guard: "films", target: "filming" },
         {
           guard: "needsModel",
           target: "ended",
@@ -142,16 +136,29 @@ export const stepMachine = setup({
         },
       },
     },
+    filming: {
+      invoke: { src: "effect", input: ({ context }) => filmEffect(context) },
+      on: {
+        filmed: {
+          target: "ended",
+          actions: assign(({ event }) => ({ video: event.path, note: event.note })),
+        },
+      },
+    },
     observing: {
       invoke: { src: "effect", input: ({ context }) => firstLook(context) },
       on: {
         observed: { target: "resolving", actions: "takeInScreen" },
-        mishap: { guard: "needsNoScreen", target: "acting", actions: "startBlind" },
+        mishap: [
+          { guard: "needsNoScreen", target: "acting", actions: "startBlind" },
+          { guard: "canStillPicture", target: "capturing", actions: "noteUnreadScreen" },
+        ],
       },
     },
     resolving: {
       always: [
         { guard: "canAct", target: "acting" },
+        { guard: "isErrand", target: "ended", actions: assign({ isErrand: true }) },
         { guard: "worthWaiting", target: "waiting" },
         { guard: "isUnmet", target: "ended", actions: "giveUp" },
         { guard: "wantsPicture", target: "capturing" },
@@ -166,15 +173,19 @@ export const stepMachine = setup({
       entry: "countAction",
       invoke: { src: "effect", input: ({ context }) => actionEffect(context) },
       on: {
-        acted: { target: "settling", actions: assign({ typed: ({ event }) => event.typed }) },
+        acted: [
+          {
+            guard: "goesByHand",
+            target: "ended",
+            actions: assign(({ event }) => ({ isErrand: true, actions: 0, typed: event.typed })),
+          },
+          { target: "settling", actions: assign(({ event: { typed, liftedAt } }) => ({ typed, liftedAt })) },
+        ],
         mishap: { target: "ended", actions: "noteFailedAction" },
       },
     },
     settling: {
-      invoke: {
-        src: "effect",
-        input: ({ context: { target, tuning } }) => ({ type: "observe", target, settleMs: tuning.settleMs }),
-      },
+      invoke: { src: "effect", input: ({ context }) => lookAfter(context) },
       on: {
         observed: { target: "verifying", actions: "judgeResult" },
         mishap: {
@@ -199,77 +210,9 @@ export const stepMachine = setup({
     },
     ended: { type: "final" },
   },
-  output: ({ context: { step, target, fault, actions, before, after, element, typed, picture, sight } }) => ({
-    sight,
-    outcome: {
-      step,
-      target,
-      status: fault ? "failed" : "passed",
-      fault,
-      actions,
-      before,
-      after,
-      element,
-      typed,
-      picture,
-    },
-  }),
+  output: ({ context }) => stepOutput(context),
 });
 
-function isUndecided(resolution: Resolution | undefined): boolean {
-  return resolution?.kind === "unmet" || (resolution?.kind === "met" && resolution.provisional === true);
-}
-
-function timeLimit({ step, tuning, patienceMs }: StepContext): number {
-  if (step.type === "wait_for")
-    return step.timeoutSeconds === undefined ? tuning.waitMs : step.timeoutSeconds * 1000;
-  return isCheck(step) ? tuning.assertMs : patienceMs;
-}
-
-function unmetFault(context: StepContext): Fault | undefined {
-  const { resolution } = context;
-  if (!resolution || !("fault" in resolution)) return undefined;
-  const limit = resolution.kind === "unmet" ? timeLimit(context) : 0;
-  const { code, message } = resolution.fault;
-  return { code, message: limit > 0 ? `After ${limit / 1000} s: ${message}` : message };
-}
-
-function targetAfter({ step, target }: StepContext): string {
-  return step.type === "target" ? step.name : target;
-}
-
-/** The step before has left the screen settled, so only a look, or a target not seen yet, waits for rest. */
-function firstLook({ step, target, tuning, known }: StepContext): Effect {
-  const looks = step.type === "look" || step.type === "screenshot";
-  const settleMs = looks ? (step.settleMs ?? tuning.settleMs) : known ? 0 : tuning.settleMs;
-  return { type: "observe", target, settleMs };
-}
-
-function nextLook(context: StepContext): Effect {
-  const waitMs = timeLimit(context) - context.waitedMs;
-  const until = { unlike: context.before?.id ?? "", waitMs };
-  return {
-    type: "observe",
-    target: context.target,
-    settleMs: Math.min(context.tuning.settleMs, waitMs),
-    until,
-  };
-}
-
-function actionEffect({ resolution, target, before, after, gated }: StepContext): Effect {
-  if (resolution?.kind !== "act") throw new Error("The step machine came to act with no action resolved.");
-  const { action, element } = resolution;
-  return {
-    type: "act",
-    target,
-    action,
-    app: (after ?? before)?.screen.app,
-    element,
-    gated: gated || undefined,
-  };
-}
-
-function captureEffect({ step, target }: StepContext): Effect {
-  if (step.type !== "screenshot") return { type: "capture", target, grid: true };
-  return { type: "capture", target, scale: step.scale, region: step.region };
+function wantsPicture(step: Step): boolean {
+  return step.type === "screenshot" || (step.type === "look" && step.picture);
 }

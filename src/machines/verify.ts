@@ -1,8 +1,10 @@
 import type { Fault } from "../model/job.js";
 import { hasState, MAX_VALUE_LENGTH, type Screen, type ScreenElement } from "../model/screen.js";
+import { holdsSecret } from "../model/secret.js";
 import type { Step } from "../model/step.js";
 import { fold, quote } from "../model/text.js";
 import { looksTheSame } from "../screen/changes.js";
+import { echoOf } from "../screen/echo.js";
 import { focusedField } from "../screen/find.js";
 import { placeText } from "../screen/lines.js";
 import { absence } from "./resolve-tap.js";
@@ -15,17 +17,26 @@ export interface Attempt {
   typed?: string;
 }
 
-/** Why the screen after an action shows that it did not work, if it does. */
-export function verify(attempt: Attempt, before: Screen | undefined, after: Screen): Fault | undefined {
+export interface Verdict {
+  fault?: Fault;
+  note?: string;
+}
+
+/** What the screen after an action says of it. */
+export function verify(attempt: Attempt, before: Screen | undefined, after: Screen): Verdict {
+  if (attempt.step.type === "type" && before && after.source === "ocr")
+    return readEcho(attempt, before, after);
+  return { fault: faultOf(attempt, before, after) };
+}
+
+function faultOf(attempt: Attempt, before: Screen | undefined, after: Screen): Fault | undefined {
   const { step } = attempt;
   const unchanged = () => before !== undefined && looksTheSame(before, after);
   switch (step.type) {
     case "type":
       return readBack(attempt, after);
     case "back":
-      return unchanged()
-        ? unverified("Pressed back, but nothing changed: there may be nowhere to go back to.")
-        : undefined;
+      return unchanged() ? NOWHERE_BACK : undefined;
     case "launch":
       if (after.app !== undefined || after.url !== undefined) return undefined;
       return unverified(`${quote(step.name)} did not open: the screen is ${placeText(after)}.`);
@@ -58,6 +69,28 @@ function readBack({ element, typed = "" }: Attempt, after: Screen): Fault | unde
   return unverified(`The text did not arrive whole: ${quote(field.text)} holds ${quote(value)}.`);
 }
 
-function unverified(message: string): Fault {
+function readEcho({ typed = "" }: Attempt, before: Screen, after: Screen): Verdict {
+  // The target has looked before each Return or Tab, and a secret is masked before it gets here.
+  if (/[\n\t]/.test(typed) || holdsSecret(typed)) return {};
+  switch (echoOf(typed, before, after)) {
+    case "missing": {
+      const message =
+        "The keys were sent, but the screen does not show the text as typed. No field may have had the keyboard; the keyboardLayout setting, autocorrect or a stale paste may have changed it; or OCR misread it. Look before typing again.";
+      return { fault: unverified(message) };
+    }
+    case "partly":
+      return { note: "OCR could read back only part of it." };
+    case "unreadable":
+      return { note: "OCR could not read it back. Check it with a screenshot." };
+    default:
+      return {};
+  }
+}
+
+export const NOWHERE_BACK = unverified(
+  "Pressed back, but nothing changed: there may be nowhere to go back to.",
+);
+
+export function unverified(message: string): Fault {
   return { code: "unverified", message };
 }

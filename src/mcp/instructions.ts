@@ -1,4 +1,4 @@
-export const instructions = `reprise gives you eyes and hands on a phone or a browser, and journals all that happens.
+export const instructions = `reprise gives you eyes and hands on a phone, a window or a browser, and journals all that happens.
 
 The loop:
 1. Look once with describe_screen (omit_screenshot: true is usually enough). Each line is an element with its tap point and ref.

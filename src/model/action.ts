@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pointSchema } from "./screen.js";
+import { pointSchema, type Point } from "./screen.js";
 
 /** Stands for text that only the gateway may read, because it could turn out to be a secret. */
 export const handleSchema = z.object({ handle: z.string() });
@@ -22,22 +22,53 @@ export const namedKeys = [
   "right",
 ] as const;
 
+export const touchPhaseSchema = z.enum(["begin", "move", "end", "cancel"]);
+export const cursorModeSchema = z.enum(["direct", "preserving"]);
+
+const durationMs = z.number();
+
+/** The gestures whose steps and actions have the same fields. */
+export const gestureShapes = {
+  touch: { phase: touchPhaseSchema, at: pointSchema.optional(), durationMs: durationMs.optional() },
+  hold_keys: {
+    keys: z.array(z.string()).describe("Modifiers, named keys and unshifted characters"),
+    durationMs,
+    drag: z.object({ from: pointSchema, to: pointSchema, button: z.enum(["left", "right"]) }).optional(),
+  },
+  pinch: { at: pointSchema, scale: z.number(), durationMs },
+  rotate: { at: pointSchema, degrees: z.number().describe("Counter-clockwise"), durationMs },
+};
+
+function kind<Kind extends string, Shape extends z.ZodRawShape>(name: Kind, shape: Shape) {
+  return z.object({ kind: z.literal(name), ...shape });
+}
+
 function actionsWith<Text extends z.ZodType>(text: Text) {
   return z.discriminatedUnion("kind", [
-    z.object({ kind: z.literal("tap"), at: pointSchema }),
-    z.object({ kind: z.literal("type"), text }),
-    z.object({ kind: z.literal("key"), key: text, modifiers: z.array(modifierSchema) }),
-    z.object({ kind: z.literal("swipe"), from: pointSchema, to: pointSchema, durationMs: z.number() }),
-    z.object({
-      kind: z.literal("scroll"),
+    kind("tap", { at: pointSchema }),
+    kind("double_tap", { at: pointSchema }),
+    kind("long_press", { at: pointSchema, durationMs }),
+    kind("type", { text }),
+    kind("key", { key: text, modifiers: z.array(modifierSchema) }),
+    kind("swipe", { from: pointSchema, to: pointSchema, durationMs }),
+    kind("drag", { from: pointSchema, to: pointSchema, durationMs }),
+    kind("scroll", {
       direction: directionSchema,
       toward: z.string().describe("A target that knows where this label lies may go straight there"),
     }),
-    z.object({ kind: z.literal("launch"), name: z.string() }),
-    z.object({ kind: z.literal("reset"), name: z.string() }),
-    z.object({ kind: z.literal("open"), url: text }),
-    z.object({ kind: z.literal("back") }),
-    z.object({ kind: z.literal("home") }),
+    kind("touch", gestureShapes.touch),
+    kind("hold_keys", gestureShapes.hold_keys),
+    kind("pinch", gestureShapes.pinch),
+    kind("rotate", gestureShapes.rotate),
+    kind("launch", { name: z.string() }),
+    kind("reset", { name: z.string() }),
+    kind("open", { url: text }),
+    kind("back", {}),
+    kind("home", {}),
+    kind("shake", {}),
+    kind("spotlight", {}),
+    kind("app_switcher", {}),
+    kind("set_network", {}),
   ]);
 }
 
@@ -47,6 +78,7 @@ export type Handle = z.infer<typeof handleSchema>;
 export type Sealable = z.infer<typeof sealableSchema>;
 export type Direction = z.infer<typeof directionSchema>;
 export type Modifier = z.infer<typeof modifierSchema>;
+export type CursorMode = z.infer<typeof cursorModeSchema>;
 export type NamedKey = (typeof namedKeys)[number];
 
 /** An action as machines ask for it and the journal holds it. */
@@ -54,3 +86,11 @@ export type Action = z.infer<typeof actionSchema>;
 
 /** An action as a target gets it: the gateway has opened its handles. */
 export type PlainAction = z.infer<ReturnType<typeof actionsWith<z.ZodString>>>;
+export type ActionOf<Kind extends Action["kind"]> = Extract<PlainAction, { kind: Kind }>;
+
+/** The points that an action touches, the one where it comes down first. */
+export function pointsOf(action: Action): Point[] {
+  if (action.kind === "hold_keys") return action.drag ? [action.drag.from, action.drag.to] : [];
+  if ("from" in action) return [action.from, action.to];
+  return "at" in action && action.at ? [action.at] : [];
+}

@@ -1,6 +1,6 @@
 import type { Sealable } from "./action.js";
 import type { Point, ScreenElement } from "./screen.js";
-import type { Step } from "./step.js";
+import type { Aim, Step } from "./step.js";
 import { quote } from "./text.js";
 
 export function pointText({ x, y }: Point): string {
@@ -19,8 +19,21 @@ export function stepLabel({ step, element, typed }: PlayedStep): string {
   const opened = (text: Sealable) => typed ?? (typeof text === "string" ? text : "…");
   switch (step.type) {
     case "tap":
-      if (element) return element.text;
-      return "text" in step.aim ? step.aim.text : "ref" in step.aim ? step.aim.ref : pointText(step.aim.at);
+    case "double_tap":
+    case "long_press":
+      return element?.text || aimText(step.aim);
+    case "drag":
+      return `${aimText(step.from)} to ${aimText(step.to)}`;
+    case "touch":
+      return step.phase;
+    case "hold_keys":
+      return step.keys.join(", ");
+    case "pinch":
+      return `${step.scale}x`;
+    case "rotate":
+      return `${step.degrees} degrees`;
+    case "set_network":
+      return step.mode;
     case "type":
     case "prose":
       return opened(step.text);
@@ -34,14 +47,24 @@ export function stepLabel({ step, element, typed }: PlayedStep): string {
     case "reset_app":
     case "target":
     case "screenshot":
+    case "measure":
       return step.name ?? "";
-    case "back":
-    case "home":
-    case "look":
-      return "";
     default:
-      return step.label;
+      return "label" in step ? step.label : "";
   }
+}
+
+function aimText(aim: Aim): string {
+  return "text" in aim ? aim.text : "ref" in aim ? aim.ref : pointText(aim.at);
+}
+
+export function secondsText(ms: number): string {
+  return `${(ms / 1000).toFixed(3)}s`;
+}
+
+/** A whole number keeps one decimal, as in 2.0x. */
+export function decimalText(value: number): string {
+  return Number.isInteger(value) ? value.toFixed(1) : String(value);
 }
 
 /** Such as: tap "General". */

@@ -1,6 +1,14 @@
 import { z } from "zod";
-import { actionSchema, handleSchema } from "./action.js";
-import { boxSchema, elementSchema, sizeSchema, type Screen } from "./screen.js";
+import { actionSchema, cursorModeSchema, handleSchema } from "./action.js";
+import {
+  boxSchema,
+  elementSchema,
+  pointSchema,
+  sizeSchema,
+  sourceSchema,
+  type Point,
+  type Screen,
+} from "./screen.js";
 import { stepSchema } from "./step.js";
 
 /** Everything that a machine can ask of the world. */
@@ -9,6 +17,7 @@ export const effectSchema = z.discriminatedUnion("type", [
     type: z.literal("observe"),
     target: z.string(),
     settleMs: z.number(),
+    source: sourceSchema.optional().describe("Absent: as the target and the settings have it"),
     until: z
       .object({ unlike: z.string(), waitMs: z.number() })
       .optional()
@@ -21,6 +30,8 @@ export const effectSchema = z.discriminatedUnion("type", [
     app: z.string().optional().describe("The app in front"),
     element: elementSchema.optional().describe("What the action hits, or the field that has the keys"),
     gated: z.boolean().optional().describe("The action may not send, pay or delete"),
+    under: z.string().optional().describe("The tool whose permission it needs, where that is not its own"),
+    cursor: cursorModeSchema.optional(),
   }),
   z.object({
     type: z.literal("capture"),
@@ -28,6 +39,12 @@ export const effectSchema = z.discriminatedUnion("type", [
     grid: z.boolean().optional(),
     scale: z.number().optional(),
     region: boxSchema.optional(),
+  }),
+  z.object({
+    type: z.literal("film"),
+    target: z.string(),
+    phase: z.enum(["start", "stop"]),
+    path: z.string().optional(),
   }),
   z.object({ type: z.literal("connect"), target: z.string() }),
   z.object({
@@ -53,13 +70,28 @@ export const skillSchema = z.object({
   warnings: z.array(z.string()),
 });
 
+const ocrSchema = z.object({
+  reads: z.int().describe("How many frames were recognised, and not known already"),
+  ms: z.number(),
+  level: z.enum(["accurate", "fast"]),
+});
+
 /** A successful effect's value; `type` is the effect's. */
 export const valueSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("observe"), screen: z.string(), elapsedMs: z.number() }),
+  z.object({
+    type: z.literal("observe"),
+    screen: z.string(),
+    elapsedMs: z.number(),
+    sinceActionMs: z.number().optional().describe("From the last action until this screen showed"),
+    ocr: ocrSchema.optional(),
+  }),
   z.object({
     type: z.literal("act"),
     typed: z.string().optional().describe("The text behind the action's handle, with secrets masked"),
+    liftedAt: pointSchema.optional().describe("Where a held touch ended"),
+    byHand: z.boolean().optional().describe("Nothing was touched: on this target it takes taps and keys"),
   }),
+  z.object({ type: z.literal("film"), path: z.string(), note: z.string().optional() }),
   z.object({ type: z.literal("capture"), picture: pictureSchema }),
   z.object({ type: z.literal("connect") }),
   z.object({ type: z.literal("skill"), skill: skillSchema }),
@@ -72,14 +104,23 @@ export type Effect = z.infer<typeof effectSchema>;
 export type EffectOf<Type extends Effect["type"]> = Extract<Effect, { type: Type }>;
 export type EffectValue = z.infer<typeof valueSchema>;
 export type PictureFacts = z.infer<typeof pictureSchema>;
+export type OcrFacts = z.infer<typeof ocrSchema>;
 export type LoadedSkill = z.infer<typeof skillSchema>;
 export type Mishap = z.infer<typeof mishapSchema>;
 export type EffectResult = { status: "ok"; value: EffectValue } | { status: Mishap; error: string };
 
 /** A result as a machine gets it: an observation comes with the screen that its id names. */
 export type EffectEvent =
-  | { type: "observed"; id: string; screen: Screen; elapsedMs: number }
-  | { type: "acted"; typed?: string }
+  | {
+      type: "observed";
+      id: string;
+      screen: Screen;
+      elapsedMs: number;
+      sinceActionMs?: number;
+      ocr?: OcrFacts;
+    }
+  | { type: "acted"; typed?: string; liftedAt?: Point; byHand?: boolean }
+  | { type: "filmed"; path: string; note?: string }
   | { type: "captured"; picture: PictureFacts }
   | { type: "connected" }
   | { type: "loaded"; skill: LoadedSkill }

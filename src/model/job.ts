@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Handle } from "./action.js";
-import { mishapSchema, type LoadedSkill, type PictureFacts } from "./effect.js";
-import type { Screen, ScreenElement } from "./screen.js";
+import type { CursorMode, Handle } from "./action.js";
+import { mishapSchema, type LoadedSkill, type OcrFacts, type PictureFacts } from "./effect.js";
+import type { Point, Screen, ScreenElement } from "./screen.js";
 import type { Step } from "./step.js";
 
 /** The settings that machines and plans read. The journal's header holds them, so replay needs no files. */
@@ -13,6 +13,9 @@ export const tuningSchema = z.object({
   swipeMs: z.number(),
   swipeFraction: z.number(),
   omitScreenshot: z.boolean(),
+  longPressMs: z.number().default(500),
+  dragMs: z.number().default(1000),
+  settingsApp: z.string().default("Settings"),
 });
 export type Tuning = z.infer<typeof tuningSchema>;
 
@@ -25,6 +28,7 @@ export interface Job {
   patienceMs: number;
   /** Its actions may not send, pay or delete. */
   gated: boolean;
+  cursor?: CursorMode;
 }
 
 export const faultSchema = z.object({
@@ -55,6 +59,18 @@ export interface View {
   id: string;
   screen: Screen;
   refs: number[];
+  /** Pixels do not say which field has the keys, so there this is what was last touched. */
+  focus?: ScreenElement;
+  page?: Page;
+}
+
+/** All that scrolling showed, placed as if the window were long enough for it. */
+export interface Page {
+  elements: ScreenElement[];
+  scrolls: number;
+  /** How far the content was moved, in points. */
+  offset: number;
+  reachedEnd: boolean;
 }
 
 /** What a run knows of its devices. Each step hands it to the next. */
@@ -76,6 +92,16 @@ export interface StepOutcome {
   element?: ScreenElement;
   typed?: string;
   picture?: PictureFacts;
+  /** Of the last look. */
+  ocr?: OcrFacts;
+  sinceActionMs?: number;
+  measuredMs?: number;
+  /** How long its gesture took. */
+  durationMs?: number;
+  liftedAt?: Point;
+  video?: string;
+  /** What a step that passed could not confirm, or found no need to do. */
+  note?: string;
 }
 
 export interface JobOutcome {

@@ -39,6 +39,9 @@ export const stateSchema = z.enum([
 
 export const sideSchema = z.enum(["above", "below", "left", "right"]);
 
+/** Where a screen's elements come from: the app's own description, or its pixels. */
+export const sourceSchema = z.enum(["tree", "ocr"]);
+
 export const elementSchema = z.object({
   text: z.string(),
   role: roleSchema,
@@ -75,11 +78,15 @@ export type Box = z.infer<typeof boxSchema>;
 export type Role = z.infer<typeof roleSchema>;
 export type State = z.infer<typeof stateSchema>;
 export type Side = z.infer<typeof sideSchema>;
+export type Source = z.infer<typeof sourceSchema>;
 export type ScreenElement = z.infer<typeof elementSchema>;
 export type Screen = z.infer<typeof screenSchema>;
 
 /** An element's `value` keeps at most this many characters, from its end, where typing lands. */
 export const MAX_VALUE_LENGTH = 2000;
+
+/** Opens the error of a look whose pixels could not be read, so that a reply can mark it. */
+export const OCR_FAILED = "OCR failed: ";
 
 const controls = new Set<Role>(controlRoles);
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { directionSchema, modifierSchema, sealableSchema } from "./action.js";
-import { boxSchema, pointSchema, roleSchema } from "./screen.js";
+import { directionSchema, gestureShapes, modifierSchema, sealableSchema, type Action } from "./action.js";
+import { boxSchema, pointSchema, roleSchema, sourceSchema } from "./screen.js";
 
 export const labelSchema = z.object({
   text: z.string(),
@@ -23,21 +23,52 @@ function verb<Type extends string, Shape extends z.ZodRawShape>(type: Type, shap
   return z.object({ type: z.literal(type), ...shape, guard: guardSchema.optional() });
 }
 
+export const networkModeSchema = z.enum([
+  "airplane_on",
+  "airplane_off",
+  "wifi_on",
+  "wifi_off",
+  "cellular_on",
+  "cellular_off",
+]);
+
+const tap = verb("tap", { aim: aimSchema });
+const pressKey = verb("press_key", { key: sealableSchema, modifiers: z.array(modifierSchema) });
+const launch = verb("launch", { name: z.string() });
+const looking = { settleMs: z.number().optional(), picture: z.boolean(), source: sourceSchema.optional() };
+
 /** The one language of live calls, batches and skills. */
 export const stepSchema = z.discriminatedUnion("type", [
-  verb("tap", { aim: aimSchema }),
+  tap,
+  verb("double_tap", { aim: aimSchema }),
+  verb("long_press", { aim: aimSchema, durationMs: z.number().optional() }),
+  verb("drag", { from: aimSchema, to: aimSchema, durationMs: z.number().optional() }),
+  verb("touch", gestureShapes.touch),
+  verb("hold_keys", gestureShapes.hold_keys),
+  verb("pinch", gestureShapes.pinch),
+  verb("rotate", gestureShapes.rotate),
   verb("type", { text: sealableSchema }),
-  verb("press_key", { key: sealableSchema, modifiers: z.array(modifierSchema) }),
+  pressKey,
   verb("swipe", {
     path: z.union([directionSchema, z.object({ from: pointSchema, to: pointSchema })]),
     durationMs: z.number().optional(),
   }),
   verb("scroll_to", { label: z.string(), direction: directionSchema, maxScrolls: z.int().optional() }),
-  verb("launch", { name: z.string() }),
+  launch,
   verb("reset_app", { name: z.string() }),
   verb("open_url", { url: sealableSchema }),
   verb("back", {}),
   verb("home", {}),
+  verb("shake", {}),
+  verb("spotlight", {}),
+  verb("app_switcher", {}),
+  verb("set_network", { mode: networkModeSchema }),
+  verb("measure", {
+    name: z.string(),
+    action: z.discriminatedUnion("type", [tap, pressKey, launch]),
+    label: z.string().describe("The clock stops when this shows"),
+    maxSeconds: z.number().optional(),
+  }),
   verb("wait_for", {
     label: z.string(),
     gone: z.boolean().optional(),
@@ -45,7 +76,10 @@ export const stepSchema = z.discriminatedUnion("type", [
   }),
   verb("assert_visible", { label: z.string(), state: z.enum(checkedStates).optional() }),
   verb("assert_not_visible", { label: z.string() }),
-  verb("look", { settleMs: z.number().optional(), picture: z.boolean() }),
+  verb("look", looking),
+  verb("survey", looking),
+  verb("start_recording", { path: z.string().optional() }),
+  verb("stop_recording", {}),
   verb("screenshot", {
     name: z.string().optional(),
     settleMs: z.number().optional(),
@@ -59,6 +93,7 @@ export const stepSchema = z.discriminatedUnion("type", [
 
 export type Label = z.infer<typeof labelSchema>;
 export type Aim = z.infer<typeof aimSchema>;
+export type NetworkMode = z.infer<typeof networkModeSchema>;
 export type Guard = z.infer<typeof guardSchema>;
 export type Step = z.infer<typeof stepSchema>;
 export type StepOf<Type extends Step["type"]> = Extract<Step, { type: Type }>;
@@ -66,6 +101,13 @@ export type StepOf<Type extends Step["type"]> = Extract<Step, { type: Type }>;
 /** The tool whose permission a step needs, for each step that changes anything. */
 export const toolOfStep: Partial<Record<Step["type"], string>> = {
   tap: "tap",
+  double_tap: "double_tap",
+  long_press: "long_press",
+  drag: "drag",
+  touch: "touch",
+  hold_keys: "hold_keys",
+  pinch: "pinch",
+  rotate: "rotate",
   type: "type_text",
   press_key: "press_key",
   swipe: "swipe",
@@ -75,8 +117,32 @@ export const toolOfStep: Partial<Record<Step["type"], string>> = {
   open_url: "open_url",
   back: "press_back",
   home: "press_home",
+  shake: "shake",
+  spotlight: "spotlight",
+  app_switcher: "press_app_switcher",
+  set_network: "set_network",
+  measure: "measure",
   target: "switch_target",
 };
+
+const renamedActions = {
+  key: "press_key",
+  scroll: "scroll_to",
+  reset: "reset_app",
+  open: "open_url",
+} as const;
+
+/** The kind of step that asks for an action. */
+export function stepOfAction(kind: Action["kind"]): Step["type"] {
+  return kind === "key" || kind === "scroll" || kind === "reset" || kind === "open"
+    ? renamedActions[kind]
+    : kind;
+}
+
+/** Steps that touch one element or point. */
+export function isPress(step: Step): step is StepOf<"tap" | "double_tap" | "long_press"> {
+  return "aim" in step;
+}
 
 export function isCheck(step: Step): step is StepOf<"wait_for" | "assert_visible" | "assert_not_visible"> {
   return step.type === "wait_for" || step.type === "assert_visible" || step.type === "assert_not_visible";

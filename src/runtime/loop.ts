@@ -1,4 +1,4 @@
-import { createActor, type Actor, type AnyActorRef } from "xstate";
+import { createActor, type Actor, type AnyActorRef, type StateValue } from "xstate";
 import { outboxOf, type Outgoing, type Request } from "../machines/effect.js";
 import { runMachine, type RunInput } from "../machines/run.js";
 import type { EffectEvent, EffectResult } from "../model/effect.js";
@@ -53,8 +53,8 @@ export class Loop {
     const states: Record<string, string> = {};
     const visit = (name: string, actor: AnyActorRef | undefined) => {
       const { value, children = {} } = (actor?.getSnapshot() ?? {}) as MachineState;
-      if (typeof value !== "string") return;
-      states[name] = value;
+      if (value === undefined) return;
+      states[name] = statePath(value);
       for (const [id, child] of Object.entries(children)) visit(id, child);
     };
     visit("run", this.actor);
@@ -63,8 +63,16 @@ export class Loop {
 }
 
 interface MachineState {
-  value?: unknown;
+  value?: StateValue;
   children?: Record<string, AnyActorRef | undefined>;
+}
+
+/** Such as: searching.typing */
+function statePath(value: StateValue): string {
+  if (typeof value === "string") return value;
+  return Object.entries(value)
+    .map(([name, inner = ""]) => `${name}.${statePath(inner)}`)
+    .join(" ");
 }
 
 function eventFor(result: EffectResult, screenOf: (id: string) => Screen): EffectEvent {
@@ -77,9 +85,13 @@ function eventFor(result: EffectResult, screenOf: (id: string) => Screen): Effec
         id: value.screen,
         screen: screenOf(value.screen),
         elapsedMs: value.elapsedMs,
+        sinceActionMs: value.sinceActionMs,
+        ocr: value.ocr,
       };
     case "act":
-      return { type: "acted", typed: value.typed };
+      return { type: "acted", typed: value.typed, liftedAt: value.liftedAt, byHand: value.byHand };
+    case "film":
+      return { type: "filmed", path: value.path, note: value.note };
     case "capture":
       return { type: "captured", picture: value.picture };
     case "connect":

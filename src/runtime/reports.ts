@@ -1,24 +1,60 @@
 import { accessSync, constants } from "node:fs";
-import type { HealthCheck, TargetStatus } from "../effects/targets/target.js";
-import { messageOf } from "../model/errors.js";
+import { atMost, untilAborted } from "../effects/device.js";
+import type { HealthCheck, Target, TargetStatus } from "../effects/targets/target.js";
+import { InputError, messageOf } from "../model/errors.js";
 import { plural } from "../model/text.js";
 import type { Tool } from "../tools/tool.js";
 import type { LiveRun } from "./live.js";
 import { probeTarget } from "./probe.js";
 import type { Setup } from "./setup.js";
 
+const REFRESH_MS = 5000;
+const stateNames = {
+  idle: "not started",
+  connected: "connected",
+  paused: "paused",
+  windowless: "no window",
+  lost: "not running",
+};
+
 function sizeText({ size }: TargetStatus): string {
   return `${size.w}x${size.h}`;
 }
 
-export function statusReport(run: LiveRun, { permissions, warnings }: Setup, hidden: Tool[]): string {
-  const name = run.activeTarget;
-  const status = run.gateway.device(name).target.status();
-  const window = `window: ${sizeText(status)}, ${status.size.h > status.size.w ? "portrait" : "landscape"}`;
+function orientation({ size }: TargetStatus): string {
+  return size.h > size.w ? "portrait" : "landscape";
+}
+
+/** A target that does not answer must not keep `status` from answering. */
+async function freshStatus(target: Target): Promise<TargetStatus> {
+  if (target.refresh) await atMost(REFRESH_MS, target.refresh());
+  return target.status();
+}
+
+export async function orientationReport(run: LiveRun, name: string): Promise<string> {
+  const status = await freshStatus(run.gateway.device(name).target);
+  if (status.size.w === 0) throw new InputError(status.detail ?? "The target has not answered. Try again.");
+  return `Orientation: ${orientation(status)} (window: ${sizeText(status)})`;
+}
+
+export async function statusReport(
+  run: LiveRun,
+  name: string,
+  { permissions, warnings }: Setup,
+  hidden: Tool[],
+): Promise<string> {
+  const { target, spec } = run.gateway.device(name);
+  const status = await freshStatus(target);
+  const position = status.at ? ` pos=(${status.at.x},${status.at.y}),` : "";
+  const active = `Connected — ${spec.type === "iphone" ? "mirroring" : name} active (window: ${sizeText(status)},${position} ${orientation(status)})`;
   const lead = {
-    connected: `Connected — ${name} active (${window})`,
-    idle: `Connected — ${name} active (${window}); it starts with the first call that needs it`,
-    lost: `Not running — ${name} was lost`,
+    connected: spec.type === "iphone" ? `${active}\nTarget: ${name}` : active,
+    idle: target.refresh
+      ? `Starting — ${name} has not answered yet`
+      : `${active}; it starts with the first call that needs it`,
+    paused: `Paused — ${name}`,
+    windowless: `No window — ${name}`,
+    lost: `Not running — ${name}`,
   }[status.state];
   // Tools that are closed for one reason share its explanation.
   const reasons = new Map<string, string[]>();
@@ -39,22 +75,27 @@ export function statusReport(run: LiveRun, { permissions, warnings }: Setup, hid
   ].join("\n");
 }
 
-export function targetsReport(run: LiveRun, { targets, policy }: Setup): string {
-  const about = (name: string) => {
+export async function targetsReport(run: LiveRun, { targets, policy }: Setup): Promise<string> {
+  const about = async (name: string) => {
     try {
-      const status = run.gateway.opened(name)?.target.status() ?? probeTarget(targets.specOf(name), policy);
-      return `${status.state === "idle" ? "not started" : status.state} (${sizeText(status)}) [${status.actions.join(", ")}]`;
+      const { gateway } = run;
+      const status = await freshStatus(
+        gateway.opened(name)?.target ?? probeTarget(targets.specOf(name), policy, gateway.natives),
+      );
+      const size = status.size.w > 0 ? sizeText(status) : "no window";
+      return `${stateNames[status.state]} (${size}) [${status.actions.join(", ")}]`;
     } catch (error) {
       return `unavailable (no window) ${messageOf(error)}`;
     }
   };
-  return targets.names
-    .map((name) => `- ${name}${name === run.activeTarget ? " (active)" : ""}: ${about(name)}`)
-    .join("\n");
+  const line = async (name: string) =>
+    `- ${name}${name === run.activeTarget ? " (active)" : ""}: ${await about(name)}`;
+  return (await Promise.all(targets.names.map(line))).join("\n");
 }
 
 export async function healthReport(
   run: LiveRun,
+  target: string,
   { permissions, warnings, settings }: Setup,
 ): Promise<string> {
   const attempt = async (
@@ -70,7 +111,9 @@ export async function healthReport(
   const { fault } = permissions;
   const signal = AbortSignal.timeout(settings.effectTimeoutSeconds * 1000);
   const checks: HealthCheck[] = [
-    ...(await attempt("target", () => run.gateway.device(run.activeTarget).target.checkHealth(signal))),
+    ...(await attempt("target", () =>
+      untilAborted(run.gateway.device(target).target.checkHealth(signal), signal),
+    )),
     ...(await attempt("journal", () => {
       accessSync(run.journal.path, constants.W_OK);
       run.journal.flush(true);

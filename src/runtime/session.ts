@@ -1,17 +1,18 @@
 import { filter, takeWhile, type Observable } from "rxjs";
 import { Gateway } from "../effects/gateway.js";
+import { Natives } from "../effects/natives.js";
 import { openTarget } from "../effects/targets/open.js";
 import { Vault } from "../effects/vault.js";
 import type { StoredImage } from "../journal/frames.js";
 import { JournalFailure, JournalWriter } from "../journal/writer.js";
-import { InputError } from "../model/errors.js";
+import { InputError, Refusal } from "../model/errors.js";
 import type { EventOf, JournalEvent, Unstamped } from "../model/event.js";
 import type { JobOutcome } from "../model/job.js";
 import { tools } from "../tools/index.js";
 import { page } from "../tools/paging.js";
-import type { JobTool, QueryTool, Tool } from "../tools/tool.js";
+import type { DeviceQuery, JobTool, Query, QueryTool, Tool } from "../tools/tool.js";
 import { LiveRun } from "./live.js";
-import { healthReport, statusReport, targetsReport } from "./reports.js";
+import { healthReport, orientationReport, statusReport, targetsReport } from "./reports.js";
 import type { Setup } from "./setup.js";
 import { version } from "./version.js";
 
@@ -42,6 +43,9 @@ export class Session {
     private readonly command: string,
   ) {}
 
+  /** How many frames OCR has read in this run. */
+  ocrReads = 0;
+
   get runId(): string | undefined {
     return this.live?.journal.id;
   }
@@ -63,7 +67,7 @@ export class Session {
       if (refusal) throw new InputError(refusal);
       return tool.kind === "job" ? await this.serve(tool, args, options) : await this.answer(tool, args);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof InputError || error instanceof Refusal)) throw error;
       const text = this.vault.mask(error.message);
       if (tool.toolset !== "journal" && !this.closing)
         this.note({ type: "rejected", tool: tool.name, error: text });
@@ -107,16 +111,19 @@ export class Session {
   private async answer(tool: QueryTool, raw: unknown): Promise<CallResult> {
     const { query, page: number } = tool.ask(raw);
     const { setup } = this;
-    if (query.about === "status" || query.about === "health" || query.about === "targets") {
+    if (isAboutDevice(query)) {
       const run = this.run();
-      this.note({ type: "query", tool: tool.name });
+      const { target = run.activeTarget } = query;
       const hidden = this.offered.filter((offered) => this.refusalOf(offered) !== undefined);
       const reports = {
-        status: () => statusReport(run, setup, hidden),
-        health: () => healthReport(run, setup),
+        status: () => statusReport(run, target, setup, hidden),
+        health: () => healthReport(run, target, setup),
+        orientation: () => orientationReport(run, target),
         targets: () => targetsReport(run, setup),
       };
-      return { text: this.vault.mask(await reports[query.about]()), isError: false };
+      const text = this.vault.mask(await reports[query.about]());
+      if (!this.closing) this.note({ type: "query", tool: tool.name });
+      return { text, isError: false };
     }
     const { viewJournal } = await import("./journal-views.js");
     const { text, warnings } = await viewJournal(query, setup.places, { current: this.live?.journal.path });
@@ -136,18 +143,28 @@ export class Session {
 
   private run(): LiveRun {
     if (this.live) return this.live;
-    const { places, targets, tuning, policy, skills, env, settings } = this.setup;
+    const { places, targets, tuning, policy, skills, env, settings, native } = this.setup;
     const input = { target: targets.start, tuning };
     const journal = new JournalWriter(places.journal, { version, command: this.command, ...input });
     const gateway = new Gateway({
       ...{ journal, vault: this.vault, policy, skills, env, openTarget },
+      natives: new Natives(native),
+      readsByOcr: settings.screenDescriberMode === "ocr",
       specOf: (name) => targets.specOf(name),
       locks: places.locks,
       timeLimitMs: settings.effectTimeoutSeconds * 1000,
       saveFrames: settings.saveFrames,
     });
+    journal.events.subscribe((event) => {
+      if (event.type === "result" && event.status === "ok" && event.value.type === "observe")
+        this.ocrReads += event.value.ocr?.reads ?? 0;
+    });
     return (this.live = new LiveRun(journal, gateway, input));
   }
+}
+
+function isAboutDevice(query: Query): query is DeviceQuery {
+  return ["status", "health", "orientation", "targets"].includes(query.about);
 }
 
 function stepsOf(events: Observable<JournalEvent>, call: number): Observable<EventOf<"step">> {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { Natives, type NativeOptions } from "../effects/natives.js";
 import { Policy } from "../effects/policy.js";
 import type { SkillPlaces } from "../effects/skill-files.js";
 import { InputError, messageOf, Refusal } from "../model/errors.js";
@@ -6,6 +7,7 @@ import type { Tuning } from "../model/job.js";
 import { suggestion } from "../model/suggest.js";
 import { quote } from "../model/text.js";
 import type { Toolset } from "../tools/tool.js";
+import { nativeOptionsOf } from "./config/native.js";
 import { Permissions, type Authority } from "./config/permissions.js";
 import { placesFor, type Environment, type Places } from "./config/places.js";
 import { loadSettings, tuningOf, type Settings } from "./config/settings.js";
@@ -32,6 +34,7 @@ export interface Setup {
   permissions: Permissions;
   policy: Policy;
   targets: TargetCatalog;
+  native: NativeOptions;
   toolsets: Toolset[];
   skills: SkillPlaces;
   warnings: string[];
@@ -45,8 +48,9 @@ export function loadSetup({ cwd, env, authority, target, tools, overrides }: Set
   const permissions = new Permissions(places, env, authority, settings.urlSchemes);
   const policy = new Policy(permissions);
   const targets = new TargetCatalog(places, env, settings, target);
+  const native = nativeOptionsOf(settings, places, env);
   try {
-    probeTarget(targets.specOf(targets.start), policy);
+    probeTarget(targets.specOf(targets.start), policy, new Natives(native));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new InputError(`The target ${quote(targets.start)} cannot be used. ${messageOf(error)}`);
@@ -62,6 +66,7 @@ export function loadSetup({ cwd, env, authority, target, tools, overrides }: Set
     permissions,
     policy,
     targets,
+    native,
     toolsets: toolsetsOf(tools),
     skills,
     warnings,

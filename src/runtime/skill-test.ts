@@ -98,7 +98,12 @@ export async function playSkill(
         }),
     });
     ok = !isError;
-    const played = { run: session.runId ?? null, ok, ms: Math.round(performance.now() - start) };
+    const played = {
+      run: session.runId ?? null,
+      ok,
+      ms: Math.round(performance.now() - start),
+      ocrReads: session.ocrReads,
+    };
     return outcome && !outcome.fault
       ? { ...planned, ...played, steps }
       : { ...planned, ...played, error: text };

@@ -22,15 +22,16 @@ export type Finding =
 
 const LONGEST_PARTIAL_LABEL = 60;
 
-type Tier = (element: ScreenElement, asked: string) => boolean;
+type Tier = (element: ScreenElement, asked: string, screen: Screen) => boolean;
 
 /** From the strictest to the loosest. The first tier with a match decides, even if its match is covered. */
 const tiers: Tier[] = [
   ({ text }, asked) => text === asked,
   ({ text }, asked) => tidy(text).toLowerCase() === tidy(asked).toLowerCase(),
   ({ text }, asked) => fold(text) === fold(asked),
-  (element, asked) =>
-    isControl(element) &&
+  // Pixels do not say which texts are controls.
+  (element, asked, { source }) =>
+    (isControl(element) || (source === "ocr" && element.role === "text")) &&
     element.text.length <= LONGEST_PARTIAL_LABEL &&
     !isUnspaced(asked) &&
     says(element.text, asked) &&
@@ -43,7 +44,7 @@ export function findLabel(screen: Screen, label: Label): Finding {
   if (!label.text.trim()) return { kind: "missing" };
   for (const tier of tiers) {
     const fits = (element: ScreenElement) =>
-      tier(element, label.text) && (label.role === undefined || element.role === label.role);
+      tier(element, label.text, screen) && (label.role === undefined || element.role === label.role);
     const matches = screen.elements.filter(fits);
     const covered = screen.covered?.filter(fits) ?? [];
     // A dialog's title often repeats the button under it, and is not what was meant.
@@ -71,7 +72,7 @@ function besides(screen: Screen, matches: ScreenElement[], near: string): Screen
   return matches.filter((match) => anchors.some((anchor) => anchor !== match && onOneLine(anchor, match)));
 }
 
-function onOneLine(one: ScreenElement, other: ScreenElement): boolean {
+export function onOneLine(one: ScreenElement, other: ScreenElement): boolean {
   const spans = ({ box }: ScreenElement, { y }: Point) => y >= box.y && y < box.y + box.h;
   return spans(one, touchPoint(other)) || spans(other, touchPoint(one));
 }
@@ -108,7 +109,9 @@ export function likeliestLabels(screen: Screen, text: string, count: number): st
     return shown.includes(asked) ? share - 1 : share;
   };
   const labels = new Set(
-    screen.elements.filter(({ role }) => role !== "status").map((element) => element.text),
+    screen.elements
+      .filter(({ role, text }) => role !== "status" && text !== "")
+      .map((element) => element.text),
   );
   return [...labels]
     .map((label) => ({ label, rank: unlikeness(label) }))
@@ -120,7 +123,9 @@ export function likeliestLabels(screen: Screen, text: string, count: number): st
 /** The plainest label that finds exactly this element, if any does. */
 export function labelFor(screen: Screen, element: ScreenElement): Label | undefined {
   const { text, role, parent } = element;
-  const neighbours = screen.elements.filter((other) => other.text !== text && onOneLine(other, element));
+  const neighbours = screen.elements.filter(
+    (other) => other.text !== text && other.text !== "" && onOneLine(other, element),
+  );
   const twins = screen.elements.filter((other) => other.text === text).length;
   const attempts: Label[] = [
     { text },

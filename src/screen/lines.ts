@@ -13,8 +13,11 @@ export function elementLines({ screen, refs }: View): string[] {
   for (const { text } of screen.elements) counts.set(text, (counts.get(text) ?? 0) + 1);
   return screen.elements.map((element, index) => {
     const { text, role, value, state = [], parent } = element;
+    const ref = `[ref=${refName(refs[index] ?? 0)}]`;
+    if (text === "" && role === "icon")
+      return `- Icon at ${pointText(touchPoint(element))}, ~${element.box.w}x${element.box.h}pt ${ref}`;
     return [
-      `- ${quote(text, LONGEST_TEXT)} at ${pointText(touchPoint(element))} [ref=${refName(refs[index] ?? 0)}]`,
+      `- ${quote(text, LONGEST_TEXT)} at ${pointText(touchPoint(element))} ${ref}`,
       ...(role === "text" ? [] : [role]),
       ...state,
       ...(value ? [`value=${quote(value, LONGEST_VALUE)}`] : []),

@@ -26,9 +26,12 @@ export function see(sight: Sight, seen: Omit<View, "refs">, leftThePlace: boolea
     last && !leftThePlace && isSamePlace(last.screen, seen.screen) ? carriedRefs(last, seen.screen) : [];
   let { nextRef } = sight;
   const refs = referable(seen.screen).map((_, index) => carried[index] ?? nextRef++);
-  const view = { target: seen.target, id: seen.id, screen: seen.screen, refs };
-  const views = [view, ...sight.views.filter((other) => other !== last)];
-  return [{ target: sight.target, views, nextRef }, view];
+  const view = { target: seen.target, id: seen.id, screen: seen.screen, refs, focus: last?.focus };
+  return [withView({ target: sight.target, views: sight.views, nextRef }, view), view];
+}
+
+export function withView({ target, views, nextRef }: Sight, view: View): Sight {
+  return { target, views: [view, ...views.filter((other) => other.target !== view.target)], nextRef };
 }
 
 function carriedRefs(last: View, screen: Screen): (number | undefined)[] {

@@ -1,4 +1,5 @@
 import { namedKeys, type Modifier } from "../model/action.js";
+import { InputError } from "../model/errors.js";
 
 const keyAliases = new Map([
   ["enter", "return"],
@@ -39,6 +40,13 @@ export function keyNamed(name: string): string | undefined {
 
 export function modifierNamed(name: string): Modifier | undefined {
   return modifierAliases.get(name.toLowerCase());
+}
+
+/** Keys that can be held: modifiers, named keys and characters, by their own names. */
+export function heldKeys(written: string[]): string[] {
+  const keys = written.map((name) => modifierNamed(name) ?? keyNamed(name)?.toLowerCase());
+  if (keys.every((key) => key !== undefined)) return [...new Set(keys)];
+  throw new InputError(`hold_keys: each key must be command, shift, option, control, ${KEYS_HELP}.`);
 }
 
 export interface Chord {

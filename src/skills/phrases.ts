@@ -1,10 +1,12 @@
 import { parse } from "yaml";
+import { stepLabel } from "../model/describe.js";
 import { InputError } from "../model/errors.js";
 import { sameJson } from "../model/json.js";
 import { roleSchema } from "../model/screen.js";
 import type { Step } from "../model/step.js";
 import { chordText } from "./keys.js";
-import { readVerb, writeVerb } from "./verbs.js";
+import { readVerb } from "./verbs.js";
+import { writeVerb } from "./write-verb.js";
 
 const QUOTED = '["“](.+)["”]';
 const QUOTED_LAZILY = '["“](.+?)["”]';
@@ -49,6 +51,20 @@ const phrases: Phrase[] = [
     "assert_visible",
     ([label, state]) => ({ label, state: state?.toLowerCase() }),
   ],
+  ["Shake the device", "shake"],
+  ["Open Spotlight", "spotlight"],
+  ["Open the App Switcher", "app_switcher"],
+  [
+    "Turn (on|off) (Airplane|Wi-?Fi|Cellular)(?: Mode| Data)?",
+    "set_network",
+    ([state, radio = ""]) => `${radio.replace("-", "")}_${state}`.toLowerCase(),
+  ],
+  ["Set network: (\\w+)", "set_network"],
+  [
+    `Measure \\((.+?)\\): (\\w+) ${QUOTED_LAZILY} and wait for ${QUOTED}${WITHIN}`,
+    "measure",
+    ([name, verb = "", value, until, max]) => ({ [verb.toLowerCase()]: value, name, until, max }),
+  ],
   [`Screenshot: ${QUOTED}`, "screenshot"],
   [`Switch to target ${QUOTED}`, "switch_target"],
 ];
@@ -67,7 +83,8 @@ export function parsePhrase(line: string): Step {
   const text = line.trim();
   for (const { regex, verb, value } of matchers) {
     const match = regex.exec(text);
-    if (match && !secondInstruction.test(text)) return readVerb(verb, value(match.slice(1)));
+    if (match && (verb === "measure" || !secondInstruction.test(text)))
+      return readVerb(verb, value(match.slice(1)));
   }
   const [, verb, source] = /^([a-z_]+)(?::\s*(.*))?$/.exec(text) ?? [];
   return verb === undefined ? { type: "prose", text } : readVerb(verb, yamlValue(verb, source ?? ""));
@@ -132,6 +149,20 @@ function phraseFor(step: Step): string | undefined {
       return "Press Back";
     case "home":
       return "Press Home";
+    case "shake":
+      return "Shake the device";
+    case "spotlight":
+      return "Open Spotlight";
+    case "app_switcher":
+      return "Open the App Switcher";
+    case "set_network": {
+      const radio = { a: "Airplane Mode", w: "Wi-Fi" }[step.mode.charAt(0)] ?? "Cellular";
+      return `Turn ${step.mode.endsWith("_on") ? "on" : "off"} ${radio}`;
+    }
+    case "measure": {
+      const { name, action, label, maxSeconds } = step;
+      return `Measure (${name}): ${action.type} "${stepLabel({ step: action })}" and wait for "${label}"${optional(maxSeconds, ` (max ${maxSeconds}s)`)}`;
+    }
     case "wait_for":
       return `Wait for "${step.label}" to ${step.gone ? "disappear" : "appear"}${optional(step.timeoutSeconds, ` (max ${step.timeoutSeconds}s)`)}`;
     case "assert_visible":

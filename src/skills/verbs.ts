@@ -1,16 +1,18 @@
 import { z } from "zod";
-import { directionSchema } from "../model/action.js";
+import { directionSchema, touchPhaseSchema } from "../model/action.js";
 import { InputError } from "../model/errors.js";
 import { firstIssue } from "../model/issues.js";
+import { isObject } from "../model/json.js";
 import { roleSchema } from "../model/screen.js";
-import { checkedStates, type Step } from "../model/step.js";
+import { checkedStates, networkModeSchema, type Aim, type Step } from "../model/step.js";
 import { suggestion } from "../model/suggest.js";
-import { KEYS_HELP, parseChord } from "./keys.js";
+import { heldKeys, KEYS_HELP, parseChord } from "./keys.js";
 
 const text = z.union([z.string(), z.number().transform(String)]).pipe(z.string().min(1));
 const number = z.coerce.number().min(0);
 const count = number.pipe(z.int().min(1));
 const point = z.tuple([number, number]).transform(([x, y]) => ({ x, y }));
+const milliseconds = count.pipe(z.int().max(60_000));
 const flag = z.union([z.boolean(), z.stringbool()]);
 
 /** A verb's value is its main field alone, or a map of all its fields. */
@@ -35,14 +37,33 @@ const tapFields = fields("text", {
   y: number.optional(),
 });
 
-function readTap(value: unknown): Step {
+function readAim(value: unknown): Aim {
   const at = tapAtPoint.safeParse(value).data;
-  if (at) return { type: "tap", aim: { at } };
+  if (at) return { at };
   const { text, ref, x, y, ...choice } = tapFields.parse(value);
-  if (text !== undefined) return { type: "tap", aim: { text, ...choice } };
-  if (ref !== undefined) return { type: "tap", aim: { ref } };
-  if (x !== undefined && y !== undefined) return { type: "tap", aim: { at: { x, y } } };
-  throw new InputError('tap needs a label, such as tap: "General", or a point, such as tap: "@120,340".');
+  if (text !== undefined) return { text, ...choice };
+  if (ref !== undefined) return { ref };
+  if (x !== undefined && y !== undefined) return { at: { x, y } };
+  throw new InputError('A touch needs a label, such as tap: "General", or a point, such as tap: "@120,340".');
+}
+
+function readLongPress(value: unknown): Step {
+  if (!isObject(value)) return { type: "long_press", aim: readAim(value) };
+  const { duration, ...aim } = value;
+  return { type: "long_press", aim: readAim(aim), durationMs: milliseconds.optional().parse(duration) };
+}
+
+function readMeasure(value: unknown): Step {
+  const { name, until, max, ...rest } = z
+    .looseObject({ name: text.default("measure"), until: text, max: number.optional() })
+    .parse(value);
+  const [entry, ...others] = Object.entries(rest);
+  const action = entry && others.length === 0 ? readVerb(...entry) : undefined;
+  if (action?.type !== "tap" && action?.type !== "launch" && action?.type !== "press_key")
+    throw new InputError(
+      'measure takes one of tap, launch and press_key, as in { tap: "Go", until: "Ready" }.',
+    );
+  return { type: "measure", name, action, label: until, maxSeconds: max };
 }
 
 function readKey(value: unknown): Step {
@@ -54,7 +75,7 @@ function readKey(value: unknown): Step {
 function readSwipe(value: unknown): Step {
   if (typeof value === "string") return { type: "swipe", path: directionSchema.parse(value.toLowerCase()) };
   const { from, to, duration } = z
-    .strictObject({ from: point, to: point, duration: count.optional() })
+    .strictObject({ from: point, to: point, duration: milliseconds.optional() })
     .parse(value);
   return { type: "swipe", path: { from, to }, durationMs: duration };
 }
@@ -67,8 +88,47 @@ const scrollFields = fields("label", {
 const waitFields = fields("label", { label: text, gone: flag.optional(), timeout: number.optional() });
 const assertFields = fields("label", { label: text, state: z.enum(checkedStates).optional() });
 
+const dragFields = z.strictObject({ from: z.unknown(), to: z.unknown(), duration: milliseconds.optional() });
+const touchFields = fields("phase", {
+  phase: touchPhaseSchema,
+  at: point.optional(),
+  duration: milliseconds.optional(),
+}).refine(({ phase, at }) => at || phase === "end" || phase === "cancel", "begin and move need at: [x, y]");
+const holdFields = z.strictObject({
+  keys: z.array(text).min(1).max(6),
+  duration: milliseconds.default(1000),
+  drag: z
+    .strictObject({ from: point, to: point, button: z.enum(["left", "right"]).default("left") })
+    .optional(),
+});
+const twoFingers = { at: point, duration: milliseconds.default(500) };
+const pinchFields = z.strictObject({ ...twoFingers, scale: number.pipe(z.number().min(0.1).max(10)) });
+const rotateFields = z.strictObject({ ...twoFingers, degrees: z.coerce.number().min(-360).max(360) });
+
+function timed<Fields extends { duration?: number }>({ duration, ...rest }: Fields) {
+  return { ...rest, durationMs: duration as Fields["duration"] };
+}
+
 const readers: Record<string, (value: unknown) => Step> = {
-  tap: readTap,
+  tap: (value) => ({ type: "tap", aim: readAim(value) }),
+  double_tap: (value) => ({ type: "double_tap", aim: readAim(value) }),
+  long_press: readLongPress,
+  drag: (value) => {
+    const { from, to, duration } = dragFields.parse(value);
+    return { type: "drag", from: readAim(from), to: readAim(to), durationMs: duration };
+  },
+  touch: (value) => ({ type: "touch", ...timed(touchFields.parse(value)) }),
+  hold_keys: (value) => {
+    const held = holdFields.parse(value);
+    return { type: "hold_keys", ...timed(held), keys: heldKeys(held.keys) };
+  },
+  pinch: (value) => ({ type: "pinch", ...timed(pinchFields.parse(value)) }),
+  rotate: (value) => ({ type: "rotate", ...timed(rotateFields.parse(value)) }),
+  shake: () => ({ type: "shake" }),
+  spotlight: () => ({ type: "spotlight" }),
+  app_switcher: () => ({ type: "app_switcher" }),
+  set_network: (value) => ({ type: "set_network", mode: networkModeSchema.parse(value) }),
+  measure: readMeasure,
   type: (value) => ({ type: "type", text: text.parse(value) }),
   press_key: readKey,
   swipe: readSwipe,
@@ -106,44 +166,5 @@ export function readVerb(verb: string, value: unknown): Step {
     return read(value);
   } catch (error) {
     throw error instanceof z.ZodError ? new InputError(`${verb}: ${firstIssue(error)}.`) : error;
-  }
-}
-
-/** The `verb: value` form of a step, which can hold any text. */
-export function writeVerb(step: Step): [verb: string, value: unknown] {
-  switch (step.type) {
-    case "tap":
-      return ["tap", "at" in step.aim ? `@${step.aim.at.x},${step.aim.at.y}` : step.aim];
-    case "type":
-    case "prose":
-      return [step.type, step.text];
-    case "press_key":
-      return ["press_key", typeof step.key === "string" ? [step.key, ...step.modifiers].join("+") : step.key];
-    case "swipe": {
-      if (typeof step.path === "string") return ["swipe", step.path];
-      const { from, to } = step.path;
-      return ["swipe", { from: [from.x, from.y], to: [to.x, to.y], duration: step.durationMs }];
-    }
-    case "scroll_to":
-      return ["scroll_to", { label: step.label, direction: step.direction, max: step.maxScrolls }];
-    case "wait_for":
-      return ["wait_for", { label: step.label, gone: step.gone, timeout: step.timeoutSeconds }];
-    case "assert_visible":
-      return ["assert_visible", { label: step.label, state: step.state }];
-    case "assert_not_visible":
-    case "mark":
-      return [step.type, step.label];
-    case "open_url":
-      return ["open_url", step.url];
-    case "launch":
-    case "reset_app":
-    case "screenshot":
-      return [step.type, step.name];
-    case "target":
-      return ["switch_target", step.name];
-    case "back":
-    case "home":
-    case "look":
-      return [step.type, true];
   }
 }

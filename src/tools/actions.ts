@@ -1,75 +1,28 @@
 import { z } from "zod";
 import { directionSchema, handleSchema, modifierSchema, sealableSchema } from "../model/action.js";
 import { InputError } from "../model/errors.js";
-import { roleSchema } from "../model/screen.js";
-import type { Aim, Step } from "../model/step.js";
 import { keyNamed, KEYS_HELP, modifierNamed } from "../skills/keys.js";
-import { sealKey, type Sealer } from "../skills/seal.js";
-import { actionReply } from "./replies.js";
-import { defineJob, nothingToSeal, oneStep, targetArgument, type Arguments, type JobTool } from "./tool.js";
-
-interface ActionSpec<Schema extends z.ZodObject, Recorded> {
-  name: string;
-  description: string;
-  harmless?: boolean;
-  schema: Schema;
-  recorded: z.ZodType<Recorded>;
-  seal: (args: z.output<Schema>, sealer: Sealer) => Recorded;
-  step: (args: Recorded) => Step;
-}
-
-function defineAction<Schema extends z.ZodObject, Recorded extends Arguments>(
-  spec: ActionSpec<Schema, Recorded>,
-): JobTool {
-  return defineJob({
-    ...spec,
-    toolset: "phone",
-    changes: true,
-    plan: (args) => {
-      const step = spec.step(args);
-      return oneStep(
-        step,
-        typeof args.target === "string" && step.type !== "target" ? args.target : undefined,
-      );
-    },
-    reply: actionReply,
-  });
-}
-
-/** No pointer is shared with the user on these targets, so both modes act alike. */
-const pointerArguments = { cursor_mode: z.enum(["direct", "preserving"]).optional(), ...targetArgument };
-const name = z.string().min(1);
-
-const tapSchema = z.strictObject({
-  text: name.optional().describe("The element's label"),
-  near: name.optional().describe("With text: the row or neighbour that tells twins apart"),
-  index: z.int().min(1).optional().describe("With text: which twin, from 1"),
-  role: roleSchema.optional(),
-  ref: name.optional().describe("A ref from a reply, such as e7"),
-  x: z.number().optional(),
-  y: z.number().optional(),
-  ...pointerArguments,
-});
-
-function aimOf({ text, near, index, role, ref, x, y }: z.output<typeof tapSchema>): Aim {
-  const ways = [text, ref, x ?? y].filter((way) => way !== undefined).length;
-  const narrowed = (near ?? index ?? role) !== undefined;
-  if (ways === 1 && text !== undefined) return { text, near, index, role };
-  if (ways === 1 && !narrowed && ref !== undefined) return { ref: ref.replace(/^\[?ref=|\]$/g, "") };
-  if (ways === 1 && !narrowed && x !== undefined && y !== undefined) return { at: { x, y } };
-  if (ways === 1 && !narrowed)
-    throw new InputError(`Missing required parameter: ${x === undefined ? "x" : "y"} (number)`);
-  throw new InputError(
-    "tap takes exactly one of: text (which near, index and role can narrow), ref, or x and y.",
-  );
-}
+import { sealKey } from "../skills/seal.js";
+import {
+  aimOf,
+  clampDuration,
+  defineAction,
+  name,
+  pathArguments,
+  pathOf,
+  pointerArguments,
+  tapSchema,
+} from "./define-action.js";
+import { gestureTools } from "./gestures.js";
+import { phoneTools } from "./phone.js";
+import { nothingToSeal, targetArgument } from "./tool.js";
 
 export const actionTools = [
   defineAction({
     name: "tap",
     description: "Tap an element by text or ref, or a point by x and y. Replies with what changed.",
     ...nothingToSeal(tapSchema),
-    step: (args) => ({ type: "tap", aim: aimOf(args) }),
+    step: (args) => ({ type: "tap", aim: aimOf("tap", args) }),
   }),
   defineAction({
     name: "type_text",
@@ -118,19 +71,15 @@ export const actionTools = [
     description: "Swipe a finger between two points. Swiping up shows what lies below.",
     ...nothingToSeal(
       z.strictObject({
-        from_x: z.number(),
-        from_y: z.number(),
-        to_x: z.number(),
-        to_y: z.number(),
+        ...pathArguments,
         duration_ms: z.number().optional(),
         ...pointerArguments,
       }),
     ),
     step: (args) => ({
       type: "swipe",
-      path: { from: { x: args.from_x, y: args.from_y }, to: { x: args.to_x, y: args.to_y } },
-      durationMs:
-        args.duration_ms === undefined ? undefined : Math.min(Math.max(args.duration_ms, 1), 60_000),
+      path: pathOf(args),
+      durationMs: clampDuration(args.duration_ms),
     }),
   }),
   defineAction({
@@ -189,6 +138,8 @@ export const actionTools = [
     ...nothingToSeal(z.strictObject(targetArgument)),
     step: () => ({ type: "home" }),
   }),
+  ...gestureTools,
+  ...phoneTools,
   defineAction({
     name: "switch_target",
     description: "Make another target, from list_targets, the active one.",

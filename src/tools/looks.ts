@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { InputError } from "../model/errors.js";
+import { OCR_FAILED } from "../model/screen.js";
 import { actionReply, pictureNote } from "./replies.js";
-import { describeScreen } from "./screen-text.js";
+import { describePage, describeScreen, describeUnread } from "./listing.js";
 import { defineJob, defineQuery, nothingToSeal, oneStep, targetArgument } from "./tool.js";
 
 const LONGEST_SETTLE_MS = 10_000;
@@ -17,15 +19,22 @@ export const lookTools = [
     ...readOnly,
     name: "status",
     description: "The active target, the current run, and the tools that are hidden and how to allow them.",
-    schema: z.strictObject({}),
-    ask: () => ({ about: "status" }),
+    schema: z.strictObject(targetArgument),
+    ask: ({ target }) => ({ about: "status", target }),
   }),
   defineQuery({
     ...readOnly,
     name: "check_health",
     description: "Check the target, the journal and the permission files, and say how to fix each fault.",
-    schema: z.strictObject({}),
-    ask: () => ({ about: "health" }),
+    schema: z.strictObject(targetArgument),
+    ask: ({ target }) => ({ about: "health", target }),
+  }),
+  defineQuery({
+    ...readOnly,
+    name: "get_orientation",
+    description: "Whether the window is portrait or landscape, and its size.",
+    schema: z.strictObject(targetArgument),
+    ask: ({ target }) => ({ about: "orientation", target }),
   }),
   defineQuery({
     ...readOnly,
@@ -47,20 +56,29 @@ export const lookTools = [
           .describe("Only elements with this text or role; separate several with |"),
         offset: z.int().min(0).optional().describe("Skip this many elements of a long list"),
         omit_screenshot: z.boolean().optional(),
-        source: z.enum(["auto", "tree"]).optional(),
+        source: z.enum(["auto", "tree", "ocr", "vision"]).optional(),
+        scroll: z.boolean().optional().describe("Scroll to the end and back, and list the whole page"),
         ...settleArgument,
         ...targetArgument,
       }),
     ),
     plan: (args, tuning) => {
       const picture = !(args.omit_screenshot ?? tuning.omitScreenshot);
-      return oneStep({ type: "look", settleMs: clampSettle(args.settle_ms), picture }, args.target);
+      if (args.source === "vision")
+        throw new InputError("The source vision needs a model, and none is set up. Use ocr.");
+      const source = args.source === "auto" ? undefined : args.source;
+      const type = args.scroll ? "survey" : "look";
+      return oneStep({ type, settleMs: clampSettle(args.settle_ms), picture, source }, args.target);
     },
     reply: (outcome, args) => {
-      const { before, picture, fault } = outcome.steps[0] ?? {};
-      if (!before) return actionReply(outcome);
+      const { before, after = before, picture, fault, ocr } = outcome.steps[0] ?? {};
+      if (fault?.message.startsWith(OCR_FAILED))
+        return { text: describeUnread(fault.message), isError: true, picture };
+      if (!after || (fault && args.scroll)) return actionReply(outcome);
       const notes = picture ? pictureNote(picture) : fault ? [`There is no picture: ${fault.message}`] : [];
-      return { text: [describeScreen(before, args), ...notes].join("\n"), isError: !outcome.ok, picture };
+      const text =
+        args.scroll && after.page ? describePage(after, after.page, args) : describeScreen(after, args, ocr);
+      return { text: [text, ...notes].join("\n"), isError: !outcome.ok, picture };
     },
   }),
   defineJob({
@@ -87,5 +105,26 @@ export const lookTools = [
       if (!picture) return { text: (fault ?? outcome.fault)?.message ?? "", isError: true };
       return { text: pictureNote(picture).join("\n"), isError: false, picture };
     },
+  }),
+  defineJob({
+    ...readOnly,
+    name: "start_recording",
+    description: "Start a video of the screen.",
+    ...nothingToSeal(
+      z.strictObject({
+        output_path: z.string().min(1).optional().describe("A new .mov, .mp4, .webp or .gif file"),
+        ...targetArgument,
+      }),
+    ),
+    plan: ({ output_path, target }) => oneStep({ type: "start_recording", path: output_path }, target),
+    reply: actionReply,
+  }),
+  defineJob({
+    ...readOnly,
+    name: "stop_recording",
+    description: "End the video, and give its path.",
+    ...nothingToSeal(z.strictObject(targetArgument)),
+    plan: ({ target }) => oneStep({ type: "stop_recording" }, target),
+    reply: actionReply,
   }),
 ];

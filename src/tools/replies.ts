@@ -1,53 +1,14 @@
-import { pointText, stepLabel, stepText } from "../model/describe.js";
+import { pointText, secondsText, stepLabel, stepText } from "../model/describe.js";
 import type { PictureFacts } from "../model/effect.js";
 import type { JobOutcome, StepOutcome } from "../model/job.js";
-import { touchPoint } from "../model/screen.js";
-import { holdsSecret } from "../model/secret.js";
-import { clip, plural, quote } from "../model/text.js";
+import { plural, quote } from "../model/text.js";
 import { looksTheSame } from "../screen/changes.js";
 import { viewOf } from "../screen/refs.js";
+import { headline } from "./headline.js";
 import { describeChanges, fitting } from "./screen-text.js";
 import type { Reply } from "./tool.js";
 
 const STEP_LIST_BUDGET = 3000;
-
-/** What a step that passed did, in the first line of its reply. */
-function headline(outcome: StepOutcome): string {
-  const { step, element, typed = "", actions } = outcome;
-  switch (step.type) {
-    case "tap": {
-      const at = "at" in step.aim ? step.aim.at : element && touchPoint(element);
-      return `Tapped${at ? ` at ${pointText(at)}` : ""}${element ? ` on ${quote(element.text, 80)}` : ""}`;
-    }
-    case "type":
-      return holdsSecret(typed) ? "Typed a secret" : `Typed ${plural([...typed].length, "character")}`;
-    case "press_key":
-      return `Pressed ${stepLabel(outcome)}`;
-    case "swipe":
-      if (typeof step.path === "string") return `Swiped ${step.path}`;
-      return `Swiped from ${[step.path.from, step.path.to].map((point) => pointText(point).replace(" ", "")).join(" to ")}`;
-    case "scroll_to":
-      return actions === 0
-        ? `'${step.label}' is already visible on screen`
-        : `Found '${step.label}' after ${actions} scroll(s)`;
-    case "launch":
-      return `Launched '${step.name}'`;
-    case "reset_app":
-      return `Force-quit '${step.name}'`;
-    case "open_url":
-      return `Opened URL: ${clip(stepLabel(outcome), 300)}`;
-    case "back":
-      return "Pressed back. The screen changed.";
-    case "home":
-      return "Pressed Home — navigated to home screen";
-    case "target":
-      return `Switched active target to '${step.name}'`;
-    case "mark":
-      return `Marked the start of the task ${quote(step.label)}`;
-    default:
-      return stepText(step.type, stepLabel(outcome));
-  }
-}
 
 /** The end of every action's reply: what is now on the screen that the caller has not been told. */
 function aftermath({ steps, known }: JobOutcome): string[] {
@@ -57,7 +18,12 @@ function aftermath({ steps, known }: JobOutcome): string[] {
   if (!last || !view) return [];
   const start = steps.find(({ target }) => target === last.target)?.before;
   const acted = steps.some(({ actions }) => actions > 0);
-  const idle = acted && start !== undefined && looksTheSame(start.screen, view.screen);
+  // An errand may well end on the screen that it began on.
+  const idle =
+    acted &&
+    steps.every(({ step }) => step.type !== "set_network" && step.type !== "reset_app") &&
+    start !== undefined &&
+    looksTheSame(start.screen, view.screen);
   const scrolled = steps.some(({ step }) => step.type === "swipe" || step.type === "scroll_to");
   const changes = describeChanges(viewOf({ views: known }, last.target), view, scrolled);
   if (idle) return ["Nothing changed on the screen.", ...(changes ? [changes] : [])];
@@ -68,7 +34,8 @@ function aftermath({ steps, known }: JobOutcome): string[] {
 export function actionReply(outcome: JobOutcome): Reply {
   const [played] = outcome.steps;
   const lead = outcome.fault?.message ?? played?.fault?.message ?? (played ? headline(played) : "");
-  return { text: [lead, ...aftermath(outcome)].join("\n"), isError: !outcome.ok };
+  const note = played?.note === undefined ? [] : [played.note];
+  return { text: [lead, ...note, ...aftermath(outcome)].join("\n"), isError: !outcome.ok };
 }
 
 export function stepsReply(outcome: JobOutcome): Reply {
@@ -79,8 +46,10 @@ export function stepsReply(outcome: JobOutcome): Reply {
     `${index + 1}. ${stepText(played.step.type, stepLabel(played))}`;
   const failed = steps.findIndex(({ status }) => status === "failed");
   const passed = (failed < 0 ? steps : steps.slice(0, failed)).map((played, index) => {
-    const { before, after } = played;
-    return `${name(played, index)}: ${before && after && looksTheSame(before.screen, after.screen) ? "changed nothing" : "passed"}`;
+    const { before, after, measuredMs, note } = played;
+    const status =
+      before && after && looksTheSame(before.screen, after.screen) ? "changed nothing" : "passed";
+    return `${name(played, index)}: ${measuredMs === undefined ? status : secondsText(measuredMs)}${note ? `. ${note}` : ""}`;
   });
   const listed = fitting(passed.toReversed(), STEP_LIST_BUDGET).reverse();
   const culprit = steps[failed];

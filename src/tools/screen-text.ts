@@ -1,12 +1,14 @@
 import type { View } from "../model/job.js";
 import type { Screen } from "../model/screen.js";
-import { fold, plural, quote } from "../model/text.js";
+import { plural, quote } from "../model/text.js";
 import { elementLines, placeText } from "../screen/lines.js";
 import { commonShift, type Shift } from "../screen/shift.js";
 
 /** Leaves room under 20 KB for the rest of a reply, and for JSON's escapes. */
 const LINES_BUDGET = 12_000;
 const MOST_GONE_NAMED = 8;
+export const BLANK =
+  "(SCREEN BLANK — its picture is all one colour. It may be locked, asleep, loading or protected.)";
 
 /** The first lines that fit in `budget` bytes. */
 export function fitting(lines: string[], budget = LINES_BUDGET): string[] {
@@ -16,7 +18,7 @@ export function fitting(lines: string[], budget = LINES_BUDGET): string[] {
   return end < 0 ? lines : lines.slice(0, Math.max(end, 1));
 }
 
-function notes({ dialog, covered, more, busy }: Screen): string[] {
+export function notes({ dialog, covered, more, busy, blank }: Screen): string[] {
   const covers = [...new Set(covered?.map(({ by }) => by))].slice(0, 3).join(", ");
   return [
     ...(dialog === undefined ? [] : [`The dialog ${quote(dialog, 80)} is in front.`]),
@@ -24,45 +26,9 @@ function notes({ dialog, covered, more, busy }: Screen): string[] {
       ? [`${plural(covered.length, "element")} covered by ${covers}.`]
       : []),
     ...(more?.length ? [`More lies ${more.join(" and ")}, not listed: use scroll_to or swipe.`] : []),
+    ...(blank ? [BLANK] : []),
     ...(busy ? [`The screen had not settled: ${busy}.`] : []),
   ];
-}
-
-export function describeScreen(
-  view: View,
-  { query, offset = 0 }: { query?: string; offset?: number },
-): string {
-  const { screen } = view;
-  const words = (query ?? "").split("|").map(fold).filter(Boolean);
-  const wanted = (index: number) => {
-    const { text = "", value = "", parent = "", role } = screen.elements[index] ?? {};
-    return (
-      words.length === 0 ||
-      words.some((word) => word === role || fold(`${text} ${value} ${parent}`).includes(word))
-    );
-  };
-  const matching = elementLines(view).filter((_, index) => wanted(index));
-  const lines = fitting(matching.slice(offset));
-  const left = matching.length - offset - lines.length;
-  const hints = [
-    `This is ${placeText(screen)}, ${screen.size.w}x${screen.size.h} points.`,
-    ...(words.length > 0
-      ? [`${matching.length} of ${screen.elements.length} elements match the query.`]
-      : []),
-    ...(left > 0
-      ? [`${left} more elements are left out: pass offset ${offset + lines.length}, or a query.`]
-      : []),
-    ...notes(screen),
-  ];
-  return [
-    "Screen elements (tap coordinates in points):",
-    ...(screen.elements.length === 0 ? ["(no text detected)"] : lines),
-    "",
-    "Hints:",
-    ...hints.map((hint) => `- ${hint}`),
-    "",
-    `_meta: ocr_time_ms=0 source=tree element_count=${screen.elements.length}`,
-  ].join("\n");
 }
 
 /**
@@ -84,7 +50,7 @@ export function describeChanges(known: View | undefined, view: View, listMoves =
 
   const knownRefs = new Set(known?.refs);
   if (!known || !refs.some((ref) => knownRefs.has(ref))) {
-    const listing = lines.length > 0 ? lines : ["(no text detected)"];
+    const listing = lines.length > 0 || screen.blank ? lines : ["(no text detected)"];
     return [`The screen is now ${placeText(screen)}:`, ...listing, ...notes(screen)].join("\n");
   }
   const toldNotes = new Set(notes(known.screen));
@@ -109,7 +75,8 @@ function goneLine(known: View, { screen, refs }: View): string[] {
   const present = new Set(refs);
   const texts = new Set(screen.elements.map(({ text }) => text));
   const gone = known.screen.elements.filter(
-    ({ text, role }, index) => role !== "status" && !present.has(known.refs[index] ?? 0) && !texts.has(text),
+    ({ text, role }, index) =>
+      role !== "status" && text !== "" && !present.has(known.refs[index] ?? 0) && !texts.has(text),
   );
   if (gone.length === 0) return [];
   const names = gone.slice(0, MOST_GONE_NAMED).map(({ text }) => quote(text, 40));

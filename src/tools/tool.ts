@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { CursorMode } from "../model/action.js";
 import type { PictureFacts } from "../model/effect.js";
 import type { Range } from "../model/event.js";
 import type { Job, JobOutcome, Tuning } from "../model/job.js";
@@ -36,7 +37,9 @@ export interface JobTool extends Listing {
 }
 
 /** A question that touches no device, so it does not wait in the queue. */
-export type Query = { about: "status" } | { about: "health" } | { about: "targets" } | JournalQuery;
+export type Query = DeviceQuery | JournalQuery;
+
+export type DeviceQuery = { about: "status" | "health" | "targets" | "orientation"; target?: string };
 
 export type JournalQuery =
   | { about: "runs" }
@@ -97,6 +100,6 @@ export function defineQuery<Schema extends z.ZodObject>(
 export const targetArgument = { target: z.string().optional().describe("Default: the active target") };
 
 /** A live call is one step, and fails at once when its label is not there. */
-export function oneStep(step: Step, target: string | undefined): Job {
-  return { target, source: { steps: [step] }, patienceMs: 0, gated: false };
+export function oneStep(step: Step, target: string | undefined, cursor?: CursorMode): Job {
+  return { target, source: { steps: [step] }, patienceMs: 0, gated: false, cursor };
 }

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Gateway } from "../../src/effects/gateway.js";
+import { Natives } from "../../src/effects/natives.js";
 import { Vault } from "../../src/effects/vault.js";
 import { JournalReader } from "../../src/journal/reader.js";
 import { JournalWriter } from "../../src/journal/writer.js";
@@ -25,7 +26,7 @@ function runOn(act) {
     close: async () => {},
   };
   const gateway = new Gateway({
-    ...{ journal, policy, skills, env, vault: new Vault(), locks: places.locks },
+    ...{ journal, policy, skills, env, vault: new Vault(), natives: new Natives({}), locks: places.locks },
     ...{ specOf: () => ({ type: "sim" }), openTarget: () => target, timeLimitMs: 200, saveFrames: false },
   });
   const run = new LiveRun(journal, gateway, input);

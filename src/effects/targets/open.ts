@@ -1,7 +1,18 @@
+import { ImageTarget } from "./image.js";
 import { createSimTarget } from "./sim/index.js";
 import type { Target, TargetHost, TargetSpec } from "./target.js";
 import { createWebTarget } from "./web/index.js";
+import { createWindowTarget } from "./window/index.js";
 
 export function openTarget(spec: TargetSpec, host: TargetHost): Target {
-  return spec.type === "sim" ? createSimTarget(spec, host) : createWebTarget(spec, host);
+  switch (spec.type) {
+    case "sim":
+      return createSimTarget(spec, host);
+    case "web":
+      return createWebTarget(spec, host);
+    case "image":
+      return new ImageTarget(spec, host);
+    default:
+      return createWindowTarget(spec, host);
+  }
 }

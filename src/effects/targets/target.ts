@@ -1,5 +1,6 @@
-import type { PlainAction } from "../../model/action.js";
-import type { Screen, Size } from "../../model/screen.js";
+import type { CursorMode, PlainAction } from "../../model/action.js";
+import type { Point, Screen, Size } from "../../model/screen.js";
+import type { Natives } from "../natives.js";
 
 /**
  * The port that every device stands behind. The gateway calls `observe` and `act` one at a time.
@@ -11,6 +12,18 @@ import type { Screen, Size } from "../../model/screen.js";
 export interface Target {
   /** Set where other processes can reach the same device. The gateway locks it by this name. */
   readonly device?: string;
+
+  /** Set where pixels are all that it has. Any other target can be read by OCR from its pictures. */
+  readonly opaque?: boolean;
+
+  /** When, by `performance.now`, the last screen that it read first showed, where reading takes long. */
+  readonly shownAt?: number;
+
+  /** Brings `status` up to date, where the device can change by itself. It touches nothing. */
+  refresh?(): Promise<void>;
+
+  /** Starts a QuickTime video and returns what ends it. Undefined where the system makes none. */
+  film?(path: string): Promise<(() => Promise<void>) | undefined>;
 
   /** Answers at once from what is already known, and starts nothing. */
   status(): TargetStatus;
@@ -25,7 +38,7 @@ export interface Target {
   observe(settleMs: number, signal: AbortSignal): Promise<Screen>;
 
   /** Returns once the input is delivered. Waiting for its consequences is the next `observe`'s job. */
-  act(action: PlainAction, signal: AbortSignal): Promise<ActReport>;
+  act(action: PlainAction, signal: AbortSignal, cursor?: CursorMode): Promise<ActReport>;
 
   /**
    * Grabs what is on the screen now. The next action waits for the grab, so slow work belongs
@@ -38,9 +51,11 @@ export interface Target {
 }
 
 export interface TargetStatus {
-  /** `idle`: not started yet. `lost`: it went away, and `detail` says how to get it back. */
-  state: "idle" | "connected" | "lost";
+  /** `idle`: not started yet. In the states after `connected`, `detail` says how to get it back. */
+  state: "idle" | "connected" | "paused" | "windowless" | "lost";
   size: Size;
+  /** Where its window lies on the desktop. */
+  at?: Point;
   detail?: string;
   actions: readonly PlainAction["kind"][];
 }
@@ -54,6 +69,8 @@ export interface HealthCheck {
 export interface ActReport {
   /** Some of the typed text or the pressed key went into a password field. */
   secure?: boolean;
+  /** Nothing was touched: here this action is an errand of taps and keys, which the machines carry out. */
+  byHand?: boolean;
 }
 
 export interface Picture {
@@ -70,6 +87,9 @@ export interface TargetHost {
   mask(text: string): string;
   /** Throws `Refusal` if the user has blocked this app or host. Call it before opening one. */
   checkApp(name: string): void;
+  /** Why the user's rules would refuse a tap, if they would. */
+  refusalOfTap(): string | undefined;
+  natives: Natives;
 }
 
 export interface SimSpec {
@@ -94,4 +114,47 @@ export interface WebSpec {
   scale: number;
 }
 
-export type TargetSpec = SimSpec | WebSpec;
+/** How long keys and buttons are held and how far apart they come, in milliseconds. */
+export interface InputTiming {
+  clickHold: number;
+  doubleTapHold: number;
+  doubleTapGap: number;
+  dragHold: number;
+  keystroke: number;
+  deadKey: number;
+  pasteSync: number;
+  pasteCommit: number;
+  focusSettle: number;
+  resume: number;
+  framePoll: number;
+}
+
+export interface IphoneSpec {
+  type: "iphone";
+  appId: string;
+  /** The phone's hardware keyboard layout. Empty for US. */
+  layout: string;
+  timing: InputTiming;
+}
+
+/** Each part that is given must fit. `name` is a part of the title or of the app's name. */
+export interface WindowSpec {
+  type: "window";
+  name?: string;
+  appId?: string;
+  app?: string;
+  title?: string;
+  timing: InputTiming;
+}
+
+export interface DesktopSpec {
+  type: "desktop";
+  timing: InputTiming;
+}
+
+export interface ImageSpec {
+  type: "image";
+  path: string;
+}
+
+export type TargetSpec = SimSpec | WebSpec | IphoneSpec | WindowSpec | DesktopSpec | ImageSpec;

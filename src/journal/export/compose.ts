@@ -1,7 +1,7 @@
 import { pointText, swipeDirection } from "../../model/describe.js";
 import type { Screen } from "../../model/screen.js";
 import { holdsSecret } from "../../model/secret.js";
-import { isCheck, startsAfresh, type Step } from "../../model/step.js";
+import { isCheck, isPress, startsAfresh, type Step, type StepOf } from "../../model/step.js";
 import { fold, quote } from "../../model/text.js";
 import { isSamePlace } from "../../screen/changes.js";
 import { showsClock } from "../../screen/clocks.js";
@@ -36,7 +36,8 @@ export function compose(pruned: Scene[], values: string[], remarks: Remarks): St
       steps.push(...opening.map((check) => guarded(check, before)));
     }
     steps.push(startsAfresh(step) || isCheck(step) ? step : guarded(step, before, move.fact.element?.role));
-    if (!after || isCheck(step) || (next && isCheck(next.move.fact.step))) continue;
+    const checksItself = isCheck(step) || step.type === "measure" || step.type === "set_network";
+    if (!after || checksItself || (next && isCheck(next.move.fact.step))) continue;
     // Where a fresh start leads does not depend on what was there, which may be something else next time.
     const from = startsAfresh(step) ? undefined : before;
     if (index === lastAction) {
@@ -51,7 +52,10 @@ export function compose(pruned: Scene[], values: string[], remarks: Remarks): St
 
 function guarded(step: Step, screen: Screen | undefined, role?: NonNullable<Step["guard"]>["role"]): Step {
   const title = screen?.title !== undefined && !/\d{4}/.test(screen.title) ? screen.title : undefined;
-  const guard = { title, role: step.type === "tap" && "text" in step.aim ? role : undefined };
+  const guard = {
+    title,
+    role: isPress(step) && "text" in step.aim && screen?.source !== "ocr" ? role : undefined,
+  };
   return (guard.title ?? guard.role) === undefined ? step : { ...step, guard };
 }
 
@@ -104,7 +108,17 @@ function stepFor(scene: Scene, clues: Clues, remarks: Remarks): Step | undefined
   }
   switch (step.type) {
     case "tap":
+    case "double_tap":
+    case "long_press":
       return tapFor(scene, step, remarks);
+    case "touch":
+    case "drag":
+    case "hold_keys":
+    case "pinch":
+    case "rotate":
+      if (/"(at|from)":\{"x"/.test(JSON.stringify(step)))
+        remarks.note(`seq ${seq}: the ${step.type} keeps its points, and needs the same window size.`);
+      return step;
     case "type":
       return { type: "type", text: typed };
     case "open_url":
@@ -136,12 +150,12 @@ function searchFor(scene: Scene, clues: Clues): Step | undefined {
 
 function tapFor(
   { move, before, after }: Scene,
-  step: Step & { type: "tap" },
+  step: StepOf<"tap" | "double_tap" | "long_press">,
   remarks: Remarks,
 ): Step | undefined {
   const { element } = move.fact;
   const opensApp = before?.app === undefined && before?.url === undefined && after?.app !== undefined;
-  if (opensApp && element && after.app && fold(element.text) === fold(after.app))
+  if (step.type === "tap" && opensApp && element && after.app && fold(element.text) === fold(after.app))
     return { type: "launch", name: after.app };
   // Where a slider or a picture is touched matters, and a label would lose that.
   const placeMatters = "at" in step.aim && (element?.role === "slider" || element?.role === "image");
@@ -151,7 +165,7 @@ function tapFor(
       remarks.note(
         `seq ${move.seq}: the label ${quote(label.text)} holds a time or date, which may differ next time.`,
       );
-    return { type: "tap", aim: label };
+    return { ...step, aim: label };
   }
   if ("ref" in step.aim) {
     remarks.note(

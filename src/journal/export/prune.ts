@@ -3,6 +3,7 @@ import { isControl, type Screen, type ScreenElement } from "../../model/screen.j
 import { isCheck } from "../../model/step.js";
 import { identity, isSamePlace, looksTheSame } from "../../screen/changes.js";
 import { withoutClocks } from "../../screen/clocks.js";
+import { distanceScrolled } from "../../screen/page.js";
 import { isDestructive } from "../../screen/risk.js";
 import type { Move } from "../moves.js";
 import type { Entry } from "../timeline.js";
@@ -30,8 +31,8 @@ const retreating = /^(back|go back|[<‹←] ?.*|cancel|close|dismiss|no|not now
 
 /** Leaves out failed calls, actions that changed nothing, and trips that came back to where they began. */
 export function prune(scenes: Scene[], drop: (dropped: Dropped) => void): Scene[] {
-  const effective = scenes.filter((scene) => {
-    const why = whyIdle(scene);
+  const effective = scenes.filter((scene, index) => {
+    const why = whyIdle(scene, scenes[index + 1]);
     if (why) drop(dropped(scene.move, why));
     return !why;
   });
@@ -48,7 +49,7 @@ export function prune(scenes: Scene[], drop: (dropped: Dropped) => void): Scene[
   return kept;
 }
 
-function whyIdle(scene: Scene): string | undefined {
+function whyIdle(scene: Scene, next: Scene | undefined): string | undefined {
   const { fact, status, message = "" } = scene.move;
   const { step, element, actions } = fact;
   if (status === "failed") {
@@ -58,6 +59,9 @@ function whyIdle(scene: Scene): string | undefined {
     return `it failed${hadEffect ? ", but may have changed something that later steps need" : ""}: ${message.split("\n")[0]}`;
   }
   if (isCheck(step)) return undefined;
+  // A field that has taken the keys may show it only by a caret, which OCR leaves out.
+  if (step.type === "tap" && scene.before?.source === "ocr" && next?.move.fact.step.type === "type")
+    return undefined;
   const showsItsWork =
     step.type === "swipe" ||
     (step.type === "tap" && !(element && worksUnseen(element))) ||
@@ -71,7 +75,7 @@ function worksUnseen(element: ScreenElement): boolean {
     role === "field" ||
     role === "password" ||
     isDestructive(text, role) ||
-    (role === "button" && committing.test(text))
+    ((role === "button" || role === "text") && committing.test(text))
   );
 }
 
@@ -146,6 +150,8 @@ export function isScroll({ move, before, after }: Scene): boolean {
   const direction = typeof step.path === "string" ? step.path : swipeDirection(step.path);
   return (
     (direction === "up" || direction === "down") &&
-    !!before.more?.includes(direction === "up" ? "below" : "above")
+    (before.source === "ocr"
+      ? !!after && !!distanceScrolled(before, after)
+      : !!before.more?.includes(direction === "up" ? "below" : "above"))
   );
 }

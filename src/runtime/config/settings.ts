@@ -8,15 +8,14 @@ import type { Environment, Places } from "./places.js";
 import { isTrusted, TRUST_HINT } from "./trust.js";
 
 const seconds = z.number().min(0).max(86_400);
+const microseconds = (value: number, about: string) =>
+  z.number().min(0).max(60e6).default(value).describe(`${about}, in microseconds`);
+const gestureMs = z.number().min(1).max(60_000);
 const points = z.int().min(200).max(8000);
 
 export const settingsSchema = z.object({
-  frameSettleTimeoutUs: z
-    .number()
-    .min(0)
-    .max(60e6)
-    .default(1_500_000)
-    .describe("The longest wait for the screen to rest after an action, in microseconds"),
+  frameSettleTimeoutUs: microseconds(1_500_000, "The longest wait for the screen to rest after an action"),
+  frameSettlePollUs: microseconds(60_000, "How often a window is captured meanwhile"),
   waitForTimeoutSeconds: seconds
     .default(15)
     .describe("How long a wait, or a skill's tap, waits for its label"),
@@ -28,7 +27,9 @@ export const settingsSchema = z.object({
     .default(15)
     .describe("The time limit of each effect, on top of the waiting that it was asked to do"),
   defaultScrollMaxAttempts: z.int().min(0).default(10).describe("How often scroll_to scrolls at most"),
-  defaultSwipeDurationMs: z.number().min(1).max(60_000).default(300).describe("How long a swipe takes"),
+  defaultSwipeDurationMs: gestureMs.default(300).describe("How long a swipe takes"),
+  defaultDragDurationMs: gestureMs.default(1000).describe("How long a drag takes"),
+  defaultLongPressDurationMs: gestureMs.default(500).describe("How long a long press lasts"),
   swipeDistanceFraction: z
     .number()
     .gt(0)
@@ -40,6 +41,58 @@ export const settingsSchema = z.object({
     .default(false)
     .describe("Leave the picture out of describe_screen"),
   saveFrames: z.boolean().default(true).describe("Keep a picture of each screen in the run's folder"),
+  screenDescriberMode: z
+    .enum(["auto", "ocr", "vision"])
+    .default("auto")
+    .describe(
+      "`ocr` reads every target from its pixels alone; `vision` is as `auto` until a model is set up",
+    ),
+  ocrLanguages: z
+    .array(z.string().min(1))
+    .min(1)
+    .default(["en-US"])
+    .describe("The languages on the screen, as tags"),
+  ocrBackend: z
+    .enum(["auto", "vision", "yolo", "both"])
+    .default("auto")
+    .describe("Whether text, a model's icons or both are read"),
+  ocrRecognitionLevel: z.enum(["accurate", "fast"]).default("accurate").describe("Of Apple's Vision"),
+  ocrLanguageCorrection: z.boolean().default(true).describe("Let Apple's Vision correct words"),
+  ocrMinImageWidth: z
+    .int()
+    .min(0)
+    .max(4000)
+    .default(600)
+    .describe("A narrower picture is enlarged for Apple's Vision"),
+  yoloModelPath: z
+    .string()
+    .optional()
+    .describe("A CoreML icon detector; by default, the first in a models folder"),
+  yoloConfidenceThreshold: z.number().min(0).max(1).default(0.3).describe("Less certain icons are left out"),
+  mirroringBundleID: z
+    .string()
+    .min(1)
+    .default("com.apple.ScreenContinuity")
+    .describe("The app that shows the phone"),
+  keyboardLayout: z
+    .string()
+    .default("")
+    .describe("The phone's hardware keyboard layout, such as Italian; empty for US"),
+  settingsAppName: z.string().min(1).default("Settings").describe("What the phone calls its Settings app"),
+  keystrokeDelayUs: microseconds(15_000, "Between characters"),
+  deadKeyDelayUs: microseconds(30_000, "Between an accent and its letter"),
+  clickHoldUs: microseconds(50_000, "How long a tap is down"),
+  doubleTapHoldUs: microseconds(50_000, "How long each tap of a double tap is down"),
+  doubleTapGapUs: microseconds(50_000, "Between those two"),
+  dragModeHoldUs: microseconds(0, "How long a drag is down before it moves"),
+  pasteboardSyncUs: microseconds(1_500_000, "For the clipboard to reach the phone"),
+  pasteCommitUs: microseconds(250_000, "Before the clipboard is restored"),
+  spaceSwitchSettleUs: microseconds(300_000, "After a window is raised"),
+  resumeFromPausedUs: microseconds(2_000_000, "The longest wait for each try at resuming"),
+  nativeLibrary: z
+    .string()
+    .optional()
+    .describe("A Swift library that is built already, in place of reprise's own build"),
   browserPath: z
     .string()
     .optional()
@@ -58,14 +111,22 @@ export type Settings = z.infer<typeof settingsSchema>;
 type Key = keyof Settings;
 
 /** These start a program or widen a client's reach, so a project must be trusted to set them. */
-export const guardedSettings: Key[] = ["browserPath", "urlSchemes"];
+export const guardedSettings: Key[] = [
+  "browserPath",
+  "nativeLibrary",
+  "mirroringBundleID",
+  "yoloModelPath",
+  "urlSchemes",
+];
 
 const legacyVariables: Partial<Record<Key, string>> = {
   describeScreenOmitScreenshot: "MIRROIR_OMIT_SCREENSHOT",
+  keyboardLayout: "IPHONE_KEYBOARD_LAYOUT",
+  mirroringBundleID: "MIRROIR_BUNDLE_ID",
 };
 
 export function variableOf(key: string, prefix = "REPRISE"): string {
-  return `${prefix}_${key.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+  return `${prefix}_${key.replace(/[A-Z]+/g, "_$&").toUpperCase()}`;
 }
 
 interface Source {
@@ -136,5 +197,8 @@ export function tuningOf(settings: Settings): Tuning {
     swipeMs: settings.defaultSwipeDurationMs,
     swipeFraction: settings.swipeDistanceFraction,
     omitScreenshot: settings.describeScreenOmitScreenshot,
+    longPressMs: settings.defaultLongPressDurationMs,
+    dragMs: settings.defaultDragDurationMs,
+    settingsApp: settings.settingsAppName,
   };
 }

@@ -6,6 +6,7 @@ import { soundsSecret } from "../../model/secret.js";
 import { suggestion } from "../../model/suggest.js";
 import { quote } from "../../model/text.js";
 import { readJsonFile } from "./json-file.js";
+import { timingOf } from "./native.js";
 import type { Environment, Places } from "./places.js";
 import { settingsSchema, type Settings } from "./settings.js";
 import { isTrusted, TRUST_HINT } from "./trust.js";
@@ -22,7 +23,20 @@ const entrySchema = z.discriminatedUnion("type", [
     height: browserHeight.unwrap().optional(),
     scale: browserScale.unwrap().optional(),
   }),
-  z.looseObject({ type: z.enum(["iphone-mirroring", "generic-window", "macos-app"]) }),
+  z.looseObject({ type: z.enum(["iphone", "iphone-mirroring"]), bundle_id: z.string().optional() }),
+  z
+    .looseObject({
+      type: z.enum(["window", "generic-window", "macos-app"]),
+      bundle_id: z.string().min(1).optional(),
+      process_name: z.string().min(1).optional(),
+      window_title_contains: z.string().min(1).optional(),
+    })
+    .refine(
+      (entry) => entry.bundle_id ?? entry.process_name ?? entry.window_title_contains,
+      "give bundle_id, process_name or window_title_contains",
+    ),
+  z.strictObject({ type: z.literal("desktop") }),
+  z.strictObject({ type: z.literal("image"), path: z.string() }),
 ]);
 
 const fileSchema = z.object({
@@ -30,7 +44,9 @@ const fileSchema = z.object({
   targets: z.record(z.string(), entrySchema).default({}),
 });
 
-const FORMS = "sim, sim:<APP.md or folder>, web, web:<url>";
+const TARGET_FORMS =
+  "iphone, sim, sim:<APP.md or folder>, web, web:<url>, desktop, window:<title or app>, image:<file>";
+const FORM = /^(?:(iphone|desktop)|(sim|web|window|image):(.+))$/s;
 
 /** A target that is named but cannot be used holds the reason. */
 type Listing = TargetSpec | string;
@@ -76,44 +92,76 @@ export class TargetCatalog {
         this.listings.set(name, this.listing(name, entry, path, trusted));
       const { default_target: chosen } = file;
       const usable = Object.keys(file.targets).filter((name) => typeof this.listings.get(name) !== "string");
-      if (chosen !== undefined && !this.listings.has(chosen) && !/^(sim|web):/.test(chosen)) {
+      if (chosen !== undefined && !this.listings.has(chosen) && !FORM.test(chosen)) {
         throw new InputError(
           `${path}: default_target ${quote(chosen)} is not a target.${suggestion(chosen, this.names)} Choose from ${this.names.join(", ")}.`,
         );
       }
-      return chosen ?? usable.sort()[0] ?? "sim";
+      return chosen ?? usable.sort()[0] ?? this.systemDefault();
     }
-    return "sim";
+    return this.systemDefault();
+  }
+
+  private systemDefault(): string {
+    if (process.platform === "darwin") return "iphone";
+    return process.platform !== "win32" && this.env.DISPLAY ? "desktop" : "sim";
   }
 
   private listing(name: string, entry: z.infer<typeof entrySchema>, file: string, trusted: boolean): Listing {
     const beside = (path: string | undefined) =>
       path === undefined ? undefined : resolve(dirname(file), path);
-    const about = `The target ${quote(name)} of ${file}`;
-    if (entry.type !== "sim" && entry.type !== "web") {
-      return `${about} is of type ${entry.type}, which this release cannot drive. Use --target with one of: ${FORMS}.`;
+    const untrusted = (key: string) => `The target ${quote(name)} of ${file} sets ${key}, but ${TRUST_HINT}.`;
+    const timing = timingOf(this.settings);
+    switch (entry.type) {
+      case "web":
+        // That browser has the user's logins.
+        return entry.cdp && !trusted ? untrusted("cdp") : this.web(entry);
+      case "sim":
+        // The state is written wherever it says.
+        if (entry.state && !trusted) return untrusted("state");
+        return { type: "sim", apps: beside(entry.apps), state: beside(entry.state) };
+      case "image":
+        return { type: "image", path: resolve(dirname(file), entry.path) };
+      case "desktop":
+        return { type: "desktop", timing };
+      case "iphone":
+      case "iphone-mirroring":
+        return this.iphone(entry.bundle_id);
+      default:
+        return {
+          type: "window",
+          appId: entry.bundle_id,
+          app: entry.bundle_id ? undefined : entry.process_name,
+          title: entry.window_title_contains,
+          timing,
+        };
     }
-    // One attaches to a browser with the user's logins; the other writes a file wherever it says.
-    const reachesOut = entry.type === "web" ? entry.cdp && "cdp" : entry.state && "state";
-    if (reachesOut && !trusted) return `${about} sets ${reachesOut}, but ${TRUST_HINT}.`;
-    return entry.type === "sim"
-      ? { type: "sim", apps: beside(entry.apps), state: beside(entry.state) }
-      : this.web(entry);
+  }
+
+  private iphone(appId = this.settings.mirroringBundleID): TargetSpec {
+    return { type: "iphone", appId, layout: this.settings.keyboardLayout, timing: timingOf(this.settings) };
   }
 
   /** Returns the target's name: the form, without the password or token that its address may carry. */
   private addForm(form: string): string {
-    const [, type, rest = ""] = /^(sim|web):(.+)$/s.exec(form) ?? [];
+    const [, bare, type = bare, rest = ""] = FORM.exec(form) ?? [];
     if (type === undefined) {
-      const isPlanned = /^(iphone|desktop|window:|image:|ssh:)/.test(form);
-      const lead = isPlanned
+      const lead = form.startsWith("ssh:")
         ? `This release cannot drive the target ${quote(form)}.`
-        : `Unknown target '${form}'.${suggestion(form, this.names)}`;
+        : `Unknown target '${form}'.${suggestion(form, [...this.names, "iphone", "desktop"])}`;
       const named = this.names.filter((name) => name !== "sim" && name !== "web");
-      throw new InputError(`${lead} Available: ${[FORMS, ...named].join(", ")}`);
+      throw new InputError(`${lead} Available: ${[TARGET_FORMS, ...named].join(", ")}`);
     }
-    if (type === "sim") {
-      this.listings.set(form, { type: "sim", apps: resolve(this.places.cwd, rest) });
+    const [path, timing] = [resolve(this.places.cwd, rest), timingOf(this.settings)];
+    const specs: Record<string, TargetSpec> = {
+      iphone: this.iphone(),
+      desktop: { type: "desktop", timing },
+      window: { type: "window", name: rest, timing },
+      image: { type: "image", path },
+      sim: { type: "sim", apps: path },
+    };
+    if (specs[type]) {
+      this.listings.set(form, specs[type]);
       return form;
     }
     const name = form

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { PlainAction } from "../../../model/action.js";
+import { actionSchema, type PlainAction } from "../../../model/action.js";
 import { messageOf } from "../../../model/errors.js";
 import type { Screen } from "../../../model/screen.js";
 import { plural } from "../../../model/text.js";
@@ -25,7 +25,7 @@ import { catchUp } from "./session.js";
 import type { PhoneState } from "./state.js";
 import { StateStore } from "./store.js";
 
-const ACTIONS = ["tap", "type", "key", "swipe", "scroll", "launch", "reset", "open", "back", "home"] as const;
+const ACTIONS = actionSchema.options.map(({ shape }) => shape.kind.value);
 
 /** A simulated phone. Throws `InputError` if its apps or its saved state cannot be read. */
 export function createSimTarget(spec: SimSpec, host: TargetHost): Target {

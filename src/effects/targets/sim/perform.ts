@@ -1,10 +1,14 @@
-import type { PlainAction } from "../../../model/action.js";
+import { modifierSchema, type ActionOf, type PlainAction } from "../../../model/action.js";
+import type { Point } from "../../../model/screen.js";
 import type { ActReport } from "../target.js";
+import { layOutPhone } from "./layout/index.js";
 import type { Scene } from "./layout/scene.js";
-import { appNamed, frontApp, goHome, openAddress, openApp, quitApp, type Phone } from "./phone.js";
+import { appNamed, bringUp, frontApp, goHome, openAddress, openApp, quitApp, type Phone } from "./phone.js";
 import { goBack } from "./session.js";
 import { scroll, swipe, tap } from "./touch.js";
 import { pressKey, typeText } from "./typing.js";
+
+const TAP_SLOP = 10;
 
 /** Applies an action to `phone.state`, of which `scene` is the layout. */
 export function perform(phone: Phone, scene: Scene, action: PlainAction): ActReport {
@@ -15,7 +19,30 @@ export function perform(phone: Phone, scene: Scene, action: PlainAction): ActRep
       return reportOf(typeText(phone, action.text));
     case "key":
       return reportOf(pressKey(phone, action.key, action.modifiers));
+    case "double_tap":
+      return reportOf(doubleTap(phone, scene, action.at));
+    case "long_press":
+      // On the home screen it would open a menu, and not the app.
+      return reportOf(phone.state.front.kind !== "home" && tap(phone, scene, action.at));
+    case "touch":
+      return reportOf(touch(phone, scene, action));
+    case "hold_keys":
+      return holdKeys(phone, scene, action);
+    case "pinch":
+    case "rotate":
+    case "shake":
+      // The phone takes these, and no simulated app heeds them.
+      break;
+    case "spotlight":
+      bringUp(phone, { kind: "spotlight", query: "" });
+      break;
+    case "app_switcher":
+      bringUp(phone, { kind: "switcher", card: 0 });
+      break;
+    case "set_network":
+      return { byHand: true };
     case "swipe":
+    case "drag":
       swipe(phone, scene, action.from, action.to);
       break;
     case "scroll":
@@ -41,6 +68,35 @@ export function perform(phone: Phone, scene: Scene, action: PlainAction): ActRep
   }
   phone.state.allSelected = undefined;
   return {};
+}
+
+/** A phone takes no touch while it changes screens, so the second tap counts only on the same one. */
+function doubleTap(phone: Phone, scene: Scene, at: Point): boolean {
+  const secure = tap(phone, scene, at);
+  const next = layOutPhone(phone);
+  return next.title === scene.title && next.layers.length === scene.layers.length
+    ? tap(phone, next, at)
+    : secure;
+}
+
+/** What a held touch does is settled when it ends. */
+function touch(phone: Phone, scene: Scene, { phase, at }: ActionOf<"touch">): boolean {
+  const { state } = phone;
+  const [from, to] = [state.finger?.from ?? at, at ?? state.finger?.to];
+  state.finger = undefined;
+  if (!from || !to || phase === "cancel") return false;
+  if (phase !== "end") state.finger = { from: phase === "begin" ? to : from, to };
+  else if (Math.hypot(to.x - from.x, to.y - from.y) < TAP_SLOP) return tap(phone, scene, from);
+  else swipe(phone, scene, from, to);
+  return false;
+}
+
+/** Each key counts once, however long it is held. */
+function holdKeys(phone: Phone, scene: Scene, { keys, drag }: ActionOf<"hold_keys">): ActReport {
+  const modifiers = keys.flatMap((key) => modifierSchema.safeParse(key).data ?? []);
+  if (drag) swipe(phone, scene, drag.from, drag.to);
+  const plain = keys.filter((key) => !modifierSchema.safeParse(key).success);
+  return reportOf(plain.map((key) => pressKey(phone, key, modifiers)).includes(true));
 }
 
 function reportOf(secure: boolean): ActReport {

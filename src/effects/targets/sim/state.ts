@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pointSchema } from "../../../model/screen.js";
 import { changeSchema } from "../../../skills/app-md/index.js";
 
 const itemSchema = z.object({ text: z.string(), amount: z.number().optional() });
@@ -32,6 +33,7 @@ export const phoneStateSchema = z.object({
   front: frontSchema,
   running: z.array(sessionSchema).describe("Most recently used first; the first is the app in front"),
   allSelected: z.boolean().optional().describe("The next key replaces the focused field's text"),
+  finger: z.object({ from: pointSchema, to: pointSchema }).optional(),
 });
 
 export type Item = z.infer<typeof itemSchema>;

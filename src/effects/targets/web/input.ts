@@ -1,14 +1,18 @@
-import type { PlainAction } from "../../../model/action.js";
+import { pointsOf, type PlainAction } from "../../../model/action.js";
 import { Refusal } from "../../../model/errors.js";
 import { holdsPoint, type Point, type Size } from "../../../model/screen.js";
 import type { ActReport } from "../target.js";
+import { gesture, letGo } from "./gestures.js";
 import { pressKey, typeText } from "./keyboard.js";
 import { goBack } from "./navigate.js";
 import { prepareRouting, scroll, swipe, tap } from "./pointer.js";
 import type { Tabs } from "./tabs.js";
 import { abortable, GAVE_UP } from "./waiting.js";
 
-export type Input = Exclude<PlainAction, { kind: "launch" | "reset" | "open" | "home" }>;
+export type Input = Exclude<
+  PlainAction,
+  { kind: "launch" | "reset" | "open" | "home" | "shake" | "spotlight" | "app_switcher" | "set_network" }
+>;
 
 /** Delivers an action to the page in front, or to the dialog over it. */
 export async function deliver(
@@ -18,9 +22,10 @@ export async function deliver(
   signal: AbortSignal,
 ): Promise<ActReport> {
   const tab = tabs.front;
+  if (action.kind === "touch" && action.phase === "cancel") return letGo(tab);
   if (tabs.dialog) return (await abortable(tabs.dialog.take(action), signal)) ? { secure: true } : {};
-  if (action.kind === "tap") checkInside(size, action.at);
-  if (action.kind === "swipe") checkInside(size, action.from);
+  const [start] = pointsOf(action);
+  if (start) checkInside(size, start);
   if (action.kind === "back" && tab.loading.navigation) {
     await tabs.answer(tab.session.send("Page.stopLoading"), signal);
     return {};
@@ -44,6 +49,9 @@ export async function deliver(
     case "scroll":
       await tabs.answer(scroll(tab, action.direction, action.toward), signal);
       return {};
+    default:
+      await gesture(tabs, action, signal);
+      return {};
   }
 }
 
@@ -55,12 +63,12 @@ function checkInside(size: Size, point: Point): void {
 }
 
 /** Tells the page that an action begins. Input for a page that is being replaced would land on the next. */
-async function beginAction(tabs: Tabs, { kind }: Input, signal: AbortSignal): Promise<void> {
+async function beginAction(tabs: Tabs, action: Input, signal: AbortSignal): Promise<void> {
   const tab = tabs.front;
   const { documents, loading } = tab;
   const isReplaced = () => !!loading.navigation || tab.documents !== documents;
   const begin = async () => {
-    if (kind === "tap" || kind === "swipe") await prepareRouting(tab);
+    if (pointsOf(action).length > 0) await prepareRouting(tab);
     await tab.top.inAll((frame) => frame.call("begin"));
   };
   const begun = isReplaced() ? GAVE_UP : await tabs.answer(begin(), signal, isReplaced);

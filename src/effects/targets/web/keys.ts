@@ -1,4 +1,4 @@
-import type { Modifier, NamedKey } from "../../../model/action.js";
+import { modifierSchema, type Modifier, type NamedKey } from "../../../model/action.js";
 import { Refusal } from "../../../model/errors.js";
 
 interface Key {
@@ -122,4 +122,19 @@ export function keystroke(name: string, modifiers: Modifier[]): KeyEvent[] {
       }))
       .reverse(),
   ];
+}
+
+/** What presses these keys together, and what lets them go. */
+export function chord(names: string[]): { downs: KeyEvent[]; ups: KeyEvent[] } {
+  const modifiers = names.flatMap((name) => modifierSchema.safeParse(name).data ?? []);
+  const keys = names.filter((name) => !modifierSchema.safeParse(name).success);
+  const framing = keystroke("space", modifiers).filter(({ code }) => code !== "Space");
+  const strokes = keys.flatMap((name) =>
+    keystroke(name, modifiers).slice(framing.length / 2, framing.length / 2 + 2),
+  );
+  const going = (events: KeyEvent[], way: KeyEvent["type"]) => events.filter(({ type }) => type === way);
+  return {
+    downs: going([...framing, ...strokes], "keyDown"),
+    ups: going([...strokes.toReversed(), ...framing], "keyUp"),
+  };
 }

@@ -1,5 +1,5 @@
 import type { CDPSession, Page, Frame as PlaywrightFrame } from "playwright-core";
-import type { Screen, Size } from "../../../model/screen.js";
+import type { Point, Screen, Size } from "../../../model/screen.js";
 import { Frame } from "./frame.js";
 import { Loading } from "./loading.js";
 import { hooksSource } from "./page/source.js";
@@ -19,6 +19,8 @@ export class Tab {
   /** The size of its window when it was last read. A popup or a borrowed tab has its own. */
   size?: Size;
   trouble?: "crashed" | "hung";
+  /** Where the mouse button is held down. */
+  held?: { at: Point; button: "left" | "right" };
   private readonly frameSessions = new Map<PlaywrightFrame, { id: string; session: CDPSession }>();
 
   /** Asks nothing that the page must answer, since a dialog may be holding it already. */

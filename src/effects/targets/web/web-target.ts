@@ -20,7 +20,21 @@ import { hostOf } from "./read-page.js";
 import { Tabs } from "./tabs.js";
 import { abortable, ignore, RECOVERY } from "./waiting.js";
 
-const actions = ["tap", "type", "key", "swipe", "scroll", "launch", "reset", "open", "back"] as const;
+const actions = [
+  ...([
+    "tap",
+    "double_tap",
+    "long_press",
+    "type",
+    "key",
+    "swipe",
+    "drag",
+    "scroll",
+    "touch",
+    "hold_keys",
+  ] as const),
+  ...(["pinch", "rotate", "launch", "reset", "open", "back"] as const),
+];
 
 /** The life of the browser: starting it on first use, recovering it, and ending it. */
 export class WebTarget implements Target {
@@ -71,6 +85,13 @@ export class WebTarget implements Target {
     switch (action.kind) {
       case "home":
         throw new Refusal("A browser has no home screen. Use launch_app for the first page, or open_url.");
+      case "shake":
+      case "spotlight":
+      case "app_switcher":
+      case "set_network":
+        throw new Refusal(
+          `Only a phone has ${action.kind}, and this is a browser. Use the target iphone or sim.`,
+        );
       case "launch":
       case "reset":
         await this.relaunch(action.kind === "reset", signal);

@@ -1,0 +1,50 @@
+import type { Action, PlainAction } from "../model/action.js";
+import type { EffectOf, EffectValue } from "../model/effect.js";
+import { PART_OF_SECRET, soundsSecret } from "../model/secret.js";
+import type { Device } from "./device.js";
+import type { Policy } from "./policy.js";
+import type { Vault } from "./vault.js";
+
+const MS_PER_CHARACTER = 80;
+/** On a screen of pixels each line is read back, and may be pasted. */
+const MS_PER_LINE = 5000;
+
+/** How long an action is meant to take. */
+export function actionMs(action: Action, vault: Vault): number {
+  if (action.kind !== "type") return ("durationMs" in action && action.durationMs) || 0;
+  const text = vault.open(action.text);
+  return text.length * MS_PER_CHARACTER + text.split(/[\n\t]/).length * MS_PER_LINE;
+}
+
+/** Opens an action's handle, checks it and performs it. The value holds what may be known of the text behind the handle. */
+export async function act(
+  effect: EffectOf<"act">,
+  device: Device,
+  { policy, vault }: { policy: Policy; vault: Vault },
+  signal: AbortSignal,
+): Promise<EffectValue> {
+  const { element, cursor } = effect;
+  const { action, sealed } = opening(effect.action, vault);
+  const isSecretField = element !== undefined && (element.role === "password" || soundsSecret(element.text));
+  // Known before the first key, so that an error or a time-out cannot let it out.
+  if (action.kind === "type" && isSecretField) vault.addSecret(action.text);
+  policy.checkAction(effect, action, device);
+  const { secure, byHand } = await device.alone(signal, () => device.act(action, cursor, signal));
+  if (action.kind === "touch" && action.phase === "end") return { type: "act", liftedAt: device.finger.at };
+  if (sealed === undefined) return { type: "act", byHand };
+  if (action.kind === "key") return { type: "act", typed: secure || isSecretField ? PART_OF_SECRET : sealed };
+  if (secure) vault.addSecret(sealed);
+  return { type: "act", typed: vault.disclose(sealed, element?.text), byHand };
+}
+
+function opening(action: Action, vault: Vault): { action: PlainAction; sealed?: string } {
+  if (action.kind !== "type" && action.kind !== "key" && action.kind !== "open") return { action };
+  const text = action.kind === "type" ? action.text : action.kind === "key" ? action.key : action.url;
+  const plain = vault.open(text);
+  const sealed = typeof text === "string" ? undefined : plain;
+  if (action.kind === "key") return { action: { ...action, key: plain }, sealed };
+  return {
+    action: action.kind === "type" ? { kind: "type", text: plain } : { kind: "open", url: plain },
+    sealed,
+  };
+}

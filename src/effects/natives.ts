@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { OcrFacts } from "../model/effect.js";
+import { messageOf, Refusal } from "../model/errors.js";
+import { OCR_FAILED, type Screen, type Size } from "../model/screen.js";
+import type { Bitmap, Desktop } from "../native/port.js";
+import type { OcrSettings, ScreenReader } from "./ocr/port.js";
+import type { HealthCheck } from "./targets/target.js";
+
+/** A first build takes longer than a client will wait, so a call gives up on it and the build goes on. */
+const BUILD_PATIENCE_MS = 20_000;
+
+export interface NativeOptions {
+  display?: string;
+  /** Where the Swift library is built. */
+  cache: string;
+  /** A library that is built already. */
+  library?: string;
+  ocr: OcrSettings;
+}
+
+/** The desktop and the OCR engine of one run. Each is loaded on first use, so a fault in one spares other targets. */
+export class Natives {
+  private readonly lifetime = new AbortController();
+  private building?: Promise<string>;
+  private opening?: Promise<Desktop>;
+  private loading?: Promise<ScreenReader>;
+  private spent = { reads: 0, ms: 0 };
+
+  constructor(private readonly options: NativeOptions) {}
+
+  get usesSwift(): boolean {
+    return process.platform === "darwin" || this.options.library !== undefined;
+  }
+
+  /** Names the pointer and keyboard that all processes on this desktop share. */
+  get seat(): string {
+    return this.usesSwift ? "macos" : `x11 ${this.options.display?.replace(/\.\d+$/, "")}`;
+  }
+
+  /** The path of the Swift library, which is built if need be. */
+  library(log?: (line: string) => void): Promise<string> {
+    const { library, cache } = this.options;
+    if (library !== undefined) return Promise.resolve(library);
+    const build = async () =>
+      (await import("../native/macos/build.js")).ensureLibrary({ cache, log, signal: this.lifetime.signal });
+    return (this.building ??= retriable(build(), () => (this.building = undefined)));
+  }
+
+  desktop(): Promise<Desktop> {
+    return (this.opening ??= retriable(this.openDesktop(), () => (this.opening = undefined)));
+  }
+
+  async read(bitmap: Bitmap, frame: { size: Size; phone: boolean }, signal: AbortSignal): Promise<Screen> {
+    const start = performance.now();
+    try {
+      const reader = await this.reader();
+      const { reads } = reader;
+      const screen = await reader.read(bitmap, frame, signal);
+      this.spent.reads += reader.reads - reads;
+      this.spent.ms += performance.now() - start;
+      return screen;
+    } catch (error) {
+      throw new Error(OCR_FAILED + messageOf(error), { cause: error });
+    }
+  }
+
+  /** What reading has cost since this was last asked. */
+  takeOcrFacts(): OcrFacts {
+    const { reads, ms } = this.spent;
+    this.spent = { reads: 0, ms: 0 };
+    return { reads, ms: Math.round(ms), level: this.options.ocr.fast ? "fast" : "accurate" };
+  }
+
+  async checkOcr(): Promise<HealthCheck[]> {
+    try {
+      return await (await this.reader()).checkHealth();
+    } catch (error) {
+      return [{ name: "OCR", level: "fail", detail: messageOf(error) }];
+    }
+  }
+
+  async close(): Promise<void> {
+    this.lifetime.abort();
+    await Promise.allSettled([this.opening, this.loading].map(async (part) => (await part)?.close()));
+  }
+
+  private reader(): Promise<ScreenReader> {
+    const load = async () => {
+      const { createScreenReader } = await import("./ocr/index.js");
+      return createScreenReader(this.options.ocr, this.usesSwift ? (await this.desktop()).vision : undefined);
+    };
+    return (this.loading ??= retriable(load(), () => (this.loading = undefined)));
+  }
+
+  private async openDesktop(): Promise<Desktop> {
+    const { display } = this.options;
+    if (this.usesSwift) {
+      const library = await Promise.race([
+        this.library(),
+        sleep(BUILD_PATIENCE_MS, undefined, { ref: false }),
+      ]);
+      if (library !== undefined)
+        return (await import("../native/macos/index.js")).openMacDesktop({ library });
+      throw new Refusal("reprise is building its macOS library, which it does once. Try again in a minute.");
+    }
+    if (process.platform === "win32")
+      throw new Refusal("This release cannot drive windows on Windows. Use web or sim.");
+    if (!display)
+      throw new Refusal("There is no display. Set DISPLAY to an X server, such as Xvfb, or use web or sim.");
+    return (await import("../native/x11/index.js")).openX11Desktop({ display });
+  }
+}
+
+/** The user may mend what went wrong, so a failure is not remembered. */
+function retriable<Value>(work: Promise<Value>, forget: () => void): Promise<Value> {
+  work.catch(forget);
+  return work;
+}

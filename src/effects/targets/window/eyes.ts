@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Screen, Size } from "../../../model/screen.js";
+import type { Bitmap } from "../../../native/port.js";
+import { differs } from "../../bitmaps.js";
+
+/** Pixels do not say that an app is still working, so after an action they are watched for this long. */
+const REACTION_MS = 600;
+/** A screen that changes again each time that it has been read is given as it is. */
+const MOST_READS = 3;
+
+export interface Shot {
+  bitmap: Bitmap;
+  size: Size;
+  app?: string;
+  title?: string;
+}
+
+interface Frame extends Shot {
+  /** When these pixels were first seen. */
+  since: number;
+}
+
+/** Watches a window until it rests, and reads it. */
+export class Eyes {
+  private last?: { frame: Frame; screen: Screen };
+  private actedAt?: number;
+
+  constructor(
+    private readonly grab: () => Promise<Shot>,
+    private readonly read: (shot: Shot, signal: AbortSignal) => Promise<Screen>,
+    private readonly pollMs: number,
+  ) {}
+
+  get shownAt(): number | undefined {
+    return this.last?.frame.since;
+  }
+
+  get lastScreen(): Screen | undefined {
+    return this.last?.screen;
+  }
+
+  noteAction(): void {
+    this.actedAt = performance.now();
+  }
+
+  async look(settleMs: number, signal: AbortSignal): Promise<Screen> {
+    const watchUntil = (this.actedAt ?? -Infinity) + Math.min(REACTION_MS, settleMs);
+    let deadline = performance.now() + settleMs;
+    let frame = await this.take();
+    for (let reads = 1; ; reads++) {
+      const rest = await this.rest(frame, deadline, signal);
+      const start = performance.now();
+      const { screen, isFresh } = await this.readOnce(rest.frame, signal);
+      deadline += performance.now() - start;
+      const changing = { ...screen, busy: "the picture is still changing" };
+      if (!rest.isStill && settleMs > 0) return changing;
+      // Reading takes long enough for the screen to move on.
+      const next =
+        isFresh || watchUntil > start ? await this.change(rest.frame, watchUntil, signal) : undefined;
+      if (!next) return screen;
+      if (reads === MOST_READS || (reads > 1 && performance.now() >= deadline)) return changing;
+      frame = next;
+    }
+  }
+
+  private async take(): Promise<Frame> {
+    return { since: performance.now(), ...(await this.grab()) };
+  }
+
+  /** The first frame that the next one equals, or the last before the deadline. */
+  private async rest(first: Frame, deadline: number, signal: AbortSignal) {
+    if (this.actedAt === undefined && this.last && !hasChanged(this.last.frame, first))
+      return { frame: first, isStill: true };
+    let frame = first;
+    while (performance.now() < deadline) {
+      await sleep(this.pollMs, undefined, { signal });
+      const next = await this.take();
+      if (!hasChanged(frame, next)) return { frame: { ...next, since: frame.since }, isStill: true };
+      frame = next;
+    }
+    return { frame, isStill: false };
+  }
+
+  /** The first frame that differs, looking at least once and until the time is up. */
+  private async change(frame: Frame, until: number, signal: AbortSignal): Promise<Frame | undefined> {
+    for (;;) {
+      const next = await this.take();
+      if (hasChanged(frame, next)) return next;
+      if (performance.now() >= until) return undefined;
+      await sleep(this.pollMs, undefined, { signal });
+    }
+  }
+
+  private async readOnce(frame: Frame, signal: AbortSignal) {
+    const { last, actedAt } = this;
+    // A typed "l" is as thin as a caret, so after an action only the very same pixels count as known.
+    if (last && actedAt === undefined && !hasChanged(last.frame, frame))
+      return { screen: last.screen, isFresh: false };
+    const read = await this.read(frame, signal);
+    const screen = { ...read, app: frame.app, title: frame.title || read.title };
+    [this.last, this.actedAt] = [{ frame, screen }, undefined];
+    return { screen, isFresh: true };
+  }
+}
+
+function hasChanged(one: Shot, other: Shot): boolean {
+  return one.title !== other.title || one.app !== other.app || differs(one.bitmap, other.bitmap, one.size);
+}

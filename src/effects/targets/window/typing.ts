@@ -1,0 +1,74 @@
+import type { ActionOf } from "../../../model/action.js";
+import { Refusal } from "../../../model/errors.js";
+import type { Screen } from "../../../model/screen.js";
+import { namedKeyCodes } from "../../../native/input.js";
+import { asksForSecret, echoOf } from "../../../screen/echo.js";
+import type { ActReport } from "../target.js";
+import type { Dialect, Hands } from "./dialect.js";
+import { strike, strokeOf } from "./keys.js";
+
+export interface Typist {
+  dialect: Dialect;
+  hands: Hands;
+  /** The screen before the first key. */
+  screen?: Screen;
+  look: () => Promise<Screen>;
+}
+
+/**
+ * Types line by line, and looks after each. Only the screen can say that a line went into a password
+ * field, and Return is not pressed on a line that did not arrive.
+ */
+export async function typeText(text: string, { dialect, hands, screen, look }: Typist): Promise<ActReport> {
+  const pieces = text
+    .normalize("NFC")
+    .replace(/\r\n?/g, "\n")
+    .split(/([\n\t])/)
+    .filter(Boolean);
+  if (/[^\P{Cc}\n\t\r]/u.test(text))
+    throw new Refusal("The text holds a control character, so nothing was typed.");
+  await dialect.layout(hands.desktop);
+  let before = screen ?? (await look());
+  let secure = false;
+  for (const [index, piece] of pieces.entries()) {
+    const isLast = index === pieces.length - 1;
+    if (piece === "\n" || piece === "\t") {
+      await hands.post(strike({ code: namedKeyCodes[piece === "\n" ? "return" : "tab"], modifiers: [] }));
+      if (!isLast) before = await look();
+      continue;
+    }
+    await dialect.type(piece, hands);
+    const after = await look();
+    const echo = echoOf(piece, before, after);
+    const isHidden =
+      echo === "dots" ||
+      ((echo === "missing" || echo === "unreadable") && asksForSecret(before) && isUnechoed(before, after));
+    secure ||= isHidden;
+    if (echo === "missing" && !isHidden && !isLast) {
+      throw new Error(
+        "A line was typed, but the screen does not show it as typed, so the Return or Tab after it was not pressed.",
+      );
+    }
+    before = after;
+  }
+  return secure ? { secure } : {};
+}
+
+/** Some prompts show nothing at all, and OCR may make letters of dots. */
+function isUnechoed(before: Screen, after: Screen): boolean {
+  const known = new Set(before.elements.map(({ text }) => text));
+  const fresh = after.elements.filter(({ text, role }) => role !== "status" && !known.has(text));
+  return fresh.every(({ text }) => new Set(text.replace(/\s/g, "")).size <= 3);
+}
+
+export async function pressKey(
+  { key, modifiers }: ActionOf<"key">,
+  { dialect, hands, screen }: Typist,
+): Promise<ActReport> {
+  const held = modifiers.map((modifier) => dialect.modifier(modifier, hands.desktop));
+  const stroke = strokeOf(key, held, await dialect.layout(hands.desktop));
+  if (stroke) await hands.post(strike(stroke));
+  else if (modifiers.length === 0) await dialect.type(key, hands);
+  else throw new Refusal("The keyboard layout has no single key for that character, so nothing was pressed.");
+  return screen && asksForSecret(screen) ? { secure: true } : {};
+}

@@ -1,0 +1,154 @@
+import type { Fault } from "../../model/job.js";
+import { touchPoint } from "../../model/screen.js";
+import type { Step } from "../../model/step.js";
+import { quote } from "../../model/text.js";
+import { backArrow, cardName, showsSearchResults, topHitNamed } from "../../screen/ios.js";
+import { absence } from "../resolve-tap.js";
+import { NOWHERE_BACK, unverified } from "../verify.js";
+import { key, tapOn } from "./parts.js";
+import { END, errand, failing, playing, screenNow, stepOf, type Errand } from "./setup.js";
+
+/** A card that is let go above this line is not dismissed, and a quicker drag is not taken for one. */
+const CARD_RELEASE_Y = 80;
+const CARD_DRAG_MS = 400;
+const CARD_GRIP = 0.55;
+const MOST_LOOKS = 3;
+
+/** The app that an errand starts in. */
+export function appOf({ step, tuning }: Errand): string {
+  const purpose = step.type === "measure" ? step.action : step;
+  if (purpose.type === "launch" || purpose.type === "reset_app") return purpose.name;
+  return purpose.type === "open_url" ? "Safari" : tuning.settingsApp;
+}
+
+const hit = (context: Errand) => topHitNamed(screenNow(context), appOf(context));
+
+/** Opens an app by Spotlight. It starts from the home screen, where stray keys can do no harm. */
+export const searching = errand.createStateConfig({
+  initial: "goingHome",
+  states: {
+    goingHome: playing(() => ({ type: "home" }), "summoning"),
+    summoning: playing(() => ({ type: "spotlight" }), "summoned"),
+    summoned: {
+      always: [
+        {
+          guard: "changedNothing",
+          ...failing(() => unverified("Spotlight did not open, so nothing was typed.")),
+        },
+        { target: "selecting" },
+      ],
+    },
+    // Spotlight keeps its last query.
+    selecting: playing(() => key("a", "command"), "clearing"),
+    clearing: playing(() => key("delete"), "typing"),
+    typing: playing((context) => ({ type: "type", text: appOf(context) }), "choosing"),
+    choosing: {
+      always: [
+        { guard: ({ context }) => hit(context) !== undefined, target: "opening" },
+        { guard: ({ context }) => context.tries < MOST_LOOKS, target: "awaitingHits", actions: "countTry" },
+        failing(notOffered),
+      ],
+    },
+    awaitingHits: playing(() => ({ type: "look", picture: false }), "choosing"),
+    opening: playing((context) => tapOn(hit(context)), "opened"),
+    opened: {
+      always: [
+        { guard: "changedNothing", ...failing(stillSearching) },
+        { guard: ({ context }) => showsSearchResults(screenNow(context)), ...failing(stillSearching) },
+        { target: "#errand.launched" },
+      ],
+    },
+  },
+});
+
+function notOffered(context: Errand): Fault {
+  const name = appOf(context);
+  const message = `Spotlight's top hit is not ${quote(name)}, so nothing was opened. Give the app's whole name, as the phone shows it. ${absence(screenNow(context), name)}`;
+  return { code: "missing", message };
+}
+
+function stillSearching(context: Errand): Fault {
+  return unverified(`${quote(appOf(context))} did not open: Spotlight is still showing.`);
+}
+
+const card = (context: Errand) => cardName(screenNow(context), appOf(context));
+
+/** Dismisses the card that bears the app's name, which launching it has brought to the front. */
+export const quitting = errand.createStateConfig({
+  initial: "switching",
+  states: {
+    switching: playing(() => ({ type: "app_switcher" }), "findingCard"),
+    findingCard: {
+      always: [
+        { guard: "changedNothing", ...failing(() => unverified("The App Switcher did not open.")) },
+        { guard: ({ context }) => card(context) !== undefined, target: "dismissing" },
+        failing((context) => ({
+          code: "missing",
+          message: `No card in the App Switcher is named ${quote(appOf(context))}, so none was dismissed.`,
+        })),
+      ],
+    },
+    dismissing: playing(dismissal, "dismissed"),
+    dismissed: {
+      always: [
+        {
+          guard: ({ context }) => hasCardStayed(context),
+          ...failing((context) => unverified(`The card of ${quote(appOf(context))} is still there.`)),
+        },
+        { target: "leaving" },
+      ],
+    },
+    leaving: playing(() => ({ type: "home" }), END),
+  },
+});
+
+function dismissal(context: Errand): Step {
+  const name = card(context);
+  if (!name) throw new Error("An errand came to dismiss a card that it had not found.");
+  const { x } = touchPoint(name);
+  const from = { at: { x, y: Math.round(screenNow(context).size.h * CARD_GRIP) } };
+  return { type: "drag", from, to: { at: { x, y: CARD_RELEASE_Y } }, durationMs: CARD_DRAG_MS };
+}
+
+/** With the last card gone the home screen shows, and may have the name too, but not in that place. */
+function hasCardStayed(context: Errand): boolean {
+  const [was, is] = [
+    context.last.before && cardName(context.last.before.screen, appOf(context)),
+    card(context),
+  ];
+  return !!was && !!is && Math.abs(was.box.y - is.box.y) <= 4 && Math.abs(was.box.h - is.box.h) <= 2;
+}
+
+/** Typing reads the address back, so Return is pressed only on the right one. */
+export const browsing = errand.createStateConfig({
+  initial: "focusing",
+  states: {
+    focusing: playing(() => key("l", "command"), "typing"),
+    typing: playing((context) => ({ type: "type", text: stepOf(context, "open_url").url }), "going"),
+    going: playing(() => key("return"), "gone"),
+    gone: {
+      always: [
+        { guard: "changedNothing", ...failing(() => unverified("Safari did not open the address.")) },
+        { target: END },
+      ],
+    },
+  },
+});
+
+export const goingBack = errand.createStateConfig({
+  initial: "findingArrow",
+  states: {
+    findingArrow: {
+      always: [
+        { guard: ({ context }) => backArrow(screenNow(context)) !== undefined, target: "tapping" },
+        failing(() => ({
+          code: "missing",
+          message:
+            "No back arrow is at the top left, so nothing was tapped. Tap Cancel, Close or Done, or press_home.",
+        })),
+      ],
+    },
+    tapping: playing((context) => tapOn(backArrow(screenNow(context))), "tapped"),
+    tapped: { always: [{ guard: "changedNothing", ...failing(() => NOWHERE_BACK) }, { target: END }] },
+  },
+});

@@ -1,0 +1,73 @@
+import { assign, sendTo } from "xstate";
+import type { Step } from "../../model/step.js";
+import { viewOf } from "../../screen/refs.js";
+import type { StepOutput } from "../step-context.js";
+import { appOf, browsing, goingBack, quitting, searching } from "./apps.js";
+import { measureFault, starting, timing } from "./measure.js";
+import { switchingRadio } from "./network.js";
+import { errand, playing, type Errand } from "./setup.js";
+import { reaching, surveying } from "./survey.js";
+
+const when = (type: Step["type"], target: string) =>
+  ({ guard: { type: "is", params: type }, target }) as const;
+
+/**
+ * A step that takes several. Each part is an ordinary step, so it looks before it acts, and passes
+ * the policy and the journal like any other. Only the whole is recorded as a step.
+ */
+export const errandMachine = errand.createMachine({
+  id: "errand",
+  context: ({ input }) => ({ ...input, last: input.begun, actions: 0, tries: 0, offset: 0 }),
+  initial: "choosing",
+  on: { cancel: { actions: sendTo("step", { type: "cancel" }) } },
+  states: {
+    choosing: {
+      always: [
+        when("launch", "searching"),
+        when("back", "goingBack"),
+        when("measure", "starting"),
+        when("survey", "surveying"),
+        when("tap", "reaching"),
+        { target: "launching" },
+      ],
+    },
+    starting,
+    launching: playing((context) => ({ type: "launch", name: appOf(context) }), "launchTried"),
+    launchTried: {
+      always: [{ guard: ({ context }) => context.lastIsErrand === true, target: "searching" }, "launched"],
+    },
+    searching,
+    launched: {
+      entry: assign({ tries: 0 }),
+      always: [
+        when("reset_app", "quitting"),
+        when("open_url", "browsing"),
+        when("set_network", "switchingRadio"),
+        when("measure", "timing"),
+        { target: "ended" },
+      ],
+    },
+    quitting,
+    browsing,
+    switchingRadio,
+    timing,
+    goingBack,
+    surveying,
+    reaching,
+    ended: { type: "final" },
+  },
+  output: ({ context }) => errandOutput(context),
+});
+
+function errandOutput(context: Errand): StepOutput {
+  const { begun, last, sight, target, actions, measuredMs, note } = context;
+  const fault = measureFault(context);
+  // After an action whose result was not seen, no screen is known.
+  const after = last.actions > 0 && !last.after ? undefined : viewOf(sight, target);
+  const element = begun.step.type === "tap" ? last.element : undefined;
+  const status = fault ? "failed" : "passed";
+  return {
+    sight,
+    outcome: { ...begun, status, fault, actions, after, element, picture: last.picture, measuredMs, note },
+  };
+}

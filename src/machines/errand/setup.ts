@@ -1,0 +1,114 @@
+import { assign, setup } from "xstate";
+import type { Fault, Page, StepOutcome, View } from "../../model/job.js";
+import type { Screen } from "../../model/screen.js";
+import { toolOfStep, type Step, type StepOf } from "../../model/step.js";
+import { looksTheSame } from "../../screen/changes.js";
+import { viewOf } from "../../screen/refs.js";
+import type { StepInput, StepOutput } from "../step-context.js";
+import { stepMachine } from "../step.js";
+
+export interface ErrandInput extends StepInput {
+  /** How far the step had come when it turned out to be an errand. */
+  begun: StepOutcome;
+}
+
+export interface Errand extends ErrandInput {
+  /** The part that was played last, and whether it is an errand itself. */
+  last: StepOutcome;
+  lastIsErrand?: boolean;
+  actions: number;
+  /** Bounds the loops of the chart. */
+  tries: number;
+  page?: Page;
+  /** How far a survey has the content moved up just now. */
+  offset: number;
+  measuredMs?: number;
+  note?: string;
+  fault?: Fault;
+}
+
+export const errand = setup({
+  types: {
+    input: {} as ErrandInput,
+    context: {} as Errand,
+    events: {} as { type: "cancel" },
+    output: {} as StepOutput,
+  },
+  actors: { step: stepMachine },
+  guards: {
+    is: ({ context }, type: Step["type"]) => context.step.type === type,
+    changedNothing: ({ context }) => changedNothing(context.last),
+  },
+  actions: {
+    takeInPart: assign(({ context }, { outcome, sight, isErrand }: StepOutput) => ({
+      sight,
+      last: outcome,
+      lastIsErrand: isErrand,
+      actions: context.actions + outcome.actions,
+    })),
+    countTry: assign({ tries: ({ context }) => context.tries + 1 }),
+    fail: assign((_, fault: Fault | undefined) => ({ fault })),
+  },
+});
+
+export const END = "#errand.ended";
+
+/** A state that plays one ordinary step, and goes on to `then`. If the step fails, so does the errand. */
+export function playing(next: (context: Errand) => Step, then: string, tune = (input: StepInput) => input) {
+  const params = ({ event }: { event: { output: StepOutput } }) => event.output;
+  return errand.createStateConfig({
+    invoke: {
+      id: "step",
+      src: "step",
+      input: ({ context }) => tune(partInput(context, next(context))),
+      onDone: [
+        {
+          guard: ({ event }) => event.output.outcome.status === "failed",
+          target: END,
+          actions: [
+            { type: "takeInPart", params },
+            { type: "fail", params: ({ event }) => event.output.outcome.fault },
+          ],
+        },
+        { target: then, actions: { type: "takeInPart", params } },
+      ],
+    },
+  });
+}
+
+/** A transition that ends the errand with this fault. */
+export function failing(why: (context: Errand) => Fault) {
+  const params = ({ context }: { context: Errand }) => why(context);
+  return { target: END, actions: { type: "fail", params } } as const;
+}
+
+function partInput({ step: whole, target, sight, tuning, gated, cursor }: Errand, step: Step): StepInput {
+  const purpose = whole.type === "measure" ? whole.action : whole;
+  return {
+    ...{ step, target, sight, tuning, cursor, patienceMs: 0 },
+    // The system's own labels need no confirming, though an app may be called Post.
+    gated: gated && (purpose.type === "tap" || purpose.type === "press_key"),
+    under: whole.type === "survey" ? toolOfStep.scroll_to : toolOfStep[purpose.type],
+    source: whole.type === "survey" ? whole.source : undefined,
+  };
+}
+
+export function changedNothing({ before, after }: StepOutcome): boolean {
+  return before !== undefined && after !== undefined && looksTheSame(before.screen, after.screen);
+}
+
+export function viewNow({ sight, target }: Errand): View {
+  const view = viewOf(sight, target);
+  if (!view) throw new Error("An errand came to decide before it had seen a screen.");
+  return view;
+}
+
+export function screenNow(context: Errand): Screen {
+  return viewNow(context).screen;
+}
+
+/** The errand's step, in a state that only this kind of step leads to. */
+export function stepOf<Type extends Step["type"]>({ step }: Errand, type: Type): StepOf<Type> {
+  if (step.type !== type) throw new Error(`A ${step.type} errand came to a state of ${type}.`);
+  return step as StepOf<Type>;
+}

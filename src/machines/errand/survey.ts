@@ -1,0 +1,123 @@
+import { assign } from "xstate";
+import type { Page } from "../../model/job.js";
+import type { Step } from "../../model/step.js";
+import { content } from "../../screen/changes.js";
+import { distanceScrolled, extended, lowered } from "../../screen/page.js";
+import { withView } from "../../screen/refs.js";
+import { across } from "../resolve-gesture.js";
+import { changedNothing, END, errand, playing, screenNow, stepOf, viewNow, type Errand } from "./setup.js";
+
+/** Short enough that each screen overlaps the last, and slow enough to have no momentum. */
+const STRIDE = 0.45;
+const MS_PER_POINT = 2.2;
+const NEAR_ENOUGH = 4;
+
+function stride(context: Errand, direction: "up" | "down", most = Infinity): Step {
+  const { size } = screenNow(context);
+  const distance = Math.min(size.h * STRIDE, most);
+  return {
+    type: "swipe",
+    path: across(size, direction, distance / size.h),
+    durationMs: Math.ceil(distance * MS_PER_POINT),
+  };
+}
+
+/** How far the last swipe moved the content up. Where the screens do not say, as far as the finger. */
+function lastMove({ last }: Errand): number {
+  const { step, before, after } = last;
+  if (!before || !after || changedNothing(last) || step.type !== "swipe" || typeof step.path === "string")
+    return 0;
+  return distanceScrolled(before.screen, after.screen) ?? step.path.from.y - step.path.to.y;
+}
+
+function pageSoFar(context: Errand): Page {
+  return context.page ?? { elements: content(screenNow(context)), scrolls: 0, offset: 0, reachedEnd: false };
+}
+
+function withLastScreen(context: Errand): Partial<Errand> {
+  const { elements, scrolls } = pageSoFar(context);
+  const move = lastMove(context);
+  const offset = context.offset + move;
+  const screen = screenNow(context);
+  const all = move > 0 ? extended(elements, context.last.before?.screen ?? screen, screen, offset) : elements;
+  return {
+    offset,
+    page: { elements: all, scrolls: scrolls + (move > 0 ? 1 : 0), offset, reachedEnd: move <= 0 },
+  };
+}
+
+function isAtEnd(context: Errand): boolean {
+  const { source, more } = screenNow(context);
+  return pageSoFar(context).reachedEnd || (source !== "ocr" && !more?.includes("below"));
+}
+
+/** The way back may end a little off the start, so the page is placed by where it did end. */
+function withPage(context: Errand): Partial<Errand> {
+  const page = pageSoFar(context);
+  const view = viewNow(context);
+  const elements = page.elements.map((element) => lowered(element, -context.offset));
+  return { sight: withView(context.sight, { ...view, page: { ...page, elements } }) };
+}
+
+/** Scrolls to the end, gathering what shows, and back. */
+export const surveying = errand.createStateConfig({
+  initial: "judging",
+  entry: assign({ page: ({ context }) => pageSoFar(context) }),
+  states: {
+    judging: {
+      always: [
+        {
+          guard: ({ context }) => isAtEnd(context),
+          target: "returning",
+          actions: assign({ page: ({ context }) => ({ ...pageSoFar(context), reachedEnd: true }) }),
+        },
+        {
+          guard: ({ context }) => pageSoFar(context).scrolls >= context.tuning.maxScrolls,
+          target: "returning",
+        },
+        { target: "advancing" },
+      ],
+    },
+    advancing: playing((context) => stride(context, "up"), "gathering"),
+    gathering: { entry: assign(({ context }) => withLastScreen(context)), always: "judging" },
+    returning: {
+      always: [
+        {
+          guard: ({ context }) => context.offset > NEAR_ENOUGH && context.tries <= pageSoFar(context).scrolls,
+          target: "retreating",
+        },
+        { target: "looking" },
+      ],
+    },
+    retreating: playing((context) => stride(context, "down", context.offset), "retreated"),
+    retreated: {
+      entry: ["countTry", assign({ offset: ({ context }) => context.offset + lastMove(context) })],
+      always: [{ guard: "changedNothing", target: "looking" }, { target: "returning" }],
+    },
+    looking: playing((context) => {
+      const { picture, source } = stepOf(context, "survey");
+      return { type: "look", picture, source, settleMs: 0 };
+    }, "placing"),
+    placing: { entry: assign(({ context }) => withPage(context)), always: END },
+  },
+});
+
+function wanted({ begun: { element } }: Errand) {
+  if (!element) throw new Error("An errand came to reach for no element.");
+  return element;
+}
+
+/** Taps what a survey listed out of view. */
+export const reaching = errand.createStateConfig({
+  initial: "scrolling",
+  states: {
+    scrolling: playing((context) => {
+      const { text, box } = wanted(context);
+      return { type: "scroll_to", label: text, direction: box.y < 0 ? "down" : "up" };
+    }, "tapping"),
+    tapping: playing((context) => {
+      const { text, role, parent } = wanted(context);
+      return { type: "tap", aim: { text, role, near: parent } };
+    }, END),
+  },
+});

@@ -1,0 +1,114 @@
+import { pointsOf, type CursorMode } from "../model/action.js";
+import type { EffectEvent, PictureFacts } from "../model/effect.js";
+import type { Fault, Sight, StepOutcome, Tuning, View } from "../model/job.js";
+import type { Point, ScreenElement, Source } from "../model/screen.js";
+import { isCheck, isPress, type Step } from "../model/step.js";
+import { likelyField } from "../screen/echo.js";
+import { withView } from "../screen/refs.js";
+import type { Resolution } from "./resolve.js";
+
+export interface StepInput {
+  step: Step;
+  target: string;
+  sight: Sight;
+  tuning: Tuning;
+  patienceMs: number;
+  gated: boolean;
+  cursor?: CursorMode;
+  /** For a part of an errand: the tool that it is done for, and how that reads the screen. */
+  under?: string;
+  source?: Source;
+}
+
+export interface StepOutput {
+  outcome: StepOutcome;
+  sight: Sight;
+  /** The step has only begun, and the errand machine is to carry it out. */
+  isErrand?: boolean;
+}
+
+export interface StepContext extends StepInput {
+  known?: View;
+  /** The screen that the step acted on, or the last one that it looked at. */
+  before?: View;
+  after?: View;
+  seen?: EffectEvent & { type: "observed" };
+  resolution?: Resolution;
+  waitedMs: number;
+  actions: number;
+  isErrand?: boolean;
+  element?: ScreenElement;
+  typed?: string;
+  liftedAt?: Point;
+  picture?: PictureFacts;
+  video?: string;
+  note?: string;
+  fault?: Fault;
+}
+
+export function isUndecided(resolution: Resolution | undefined): boolean {
+  return resolution?.kind === "unmet" || (resolution?.kind === "met" && resolution.provisional === true);
+}
+
+export function timeLimit({ step, tuning, patienceMs }: StepContext): number {
+  if (step.type === "wait_for")
+    return step.timeoutSeconds === undefined ? tuning.waitMs : step.timeoutSeconds * 1000;
+  return isCheck(step) ? tuning.assertMs : patienceMs;
+}
+
+export function unmetFault(context: StepContext): Fault | undefined {
+  const { resolution } = context;
+  if (!resolution || !("fault" in resolution)) return undefined;
+  const limit = resolution.kind === "unmet" ? timeLimit(context) : 0;
+  const { code, message } = resolution.fault;
+  return { code, message: limit > 0 ? `After ${limit / 1000} s: ${message}` : message };
+}
+
+export function targetAfter({ step, target }: StepContext): string {
+  return step.type === "target" ? step.name : target;
+}
+
+/** On a screen read by OCR, keys are taken to go to what was last touched, until something leads away from it. */
+export function focusAfter(
+  { step, resolution, before, typed }: StepContext,
+  sight: Sight,
+  view: View,
+): [Sight, View] {
+  if (view.screen.source !== "ocr" || resolution?.kind !== "act") return [sight, view];
+  const key = step.type === "press_key" ? step.key : undefined;
+  const staysInField = step.type === "type" ? !typed?.includes("\t") : key !== undefined && key !== "tab";
+  if (staysInField || step.type === "swipe" || step.type === "scroll_to") return [sight, view];
+  const [at] = isPress(step) ? pointsOf(resolution.action) : [];
+  const focused = { ...view, focus: at && before && likelyField(before.screen, at) };
+  return [withView(sight, focused), focused];
+}
+
+export function stepOutput(context: StepContext): StepOutput {
+  const { step, target, fault, actions, before, after, typed, picture, video, note, seen, resolution } =
+    context;
+  return {
+    sight: context.sight,
+    isErrand: context.isErrand,
+    outcome: {
+      step,
+      target,
+      status: fault ? "failed" : "passed",
+      fault,
+      actions,
+      before,
+      after,
+      element: resolution?.kind === "errand" ? resolution.element : context.element,
+      typed,
+      picture,
+      video,
+      note,
+      durationMs:
+        resolution?.kind === "act" && "durationMs" in resolution.action
+          ? resolution.action.durationMs
+          : undefined,
+      liftedAt: context.liftedAt,
+      ocr: seen?.ocr,
+      sinceActionMs: seen?.sinceActionMs,
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import type { Effect } from "../model/effect.js";
+import type { Source } from "../model/screen.js";
+import { isPress } from "../model/step.js";
+import { timeLimit, type StepContext } from "./step-context.js";
+
+/** A ref or a point means what it meant in the reading that it came from. */
+function sourceOf({ step, known, source }: StepContext): Source | undefined {
+  if (step.type === "look" || step.type === "survey") return step.source;
+  return source ?? (isPress(step) && !("text" in step.aim) ? known?.screen.source : undefined);
+}
+
+/** The step before has left the screen settled, so only a look, or a target not seen yet, waits for rest. */
+export function firstLook(context: StepContext): Effect {
+  const { step, target, tuning, known } = context;
+  const looks = step.type === "look" || step.type === "survey" || step.type === "screenshot";
+  const settleMs = looks ? (step.settleMs ?? tuning.settleMs) : known ? 0 : tuning.settleMs;
+  return { type: "observe", target, settleMs, source: sourceOf(context) };
+}
+
+export function nextLook(context: StepContext): Effect {
+  const { target, tuning, before, waitedMs } = context;
+  const waitMs = timeLimit(context) - waitedMs;
+  const until = { unlike: before?.id ?? "", waitMs };
+  return {
+    type: "observe",
+    target,
+    settleMs: Math.min(tuning.settleMs, waitMs),
+    source: sourceOf(context),
+    until,
+  };
+}
+
+export function lookAfter({ target, tuning, source }: StepContext): Effect {
+  return { type: "observe", target, settleMs: tuning.settleMs, source };
+}
+
+export function actionEffect({
+  resolution,
+  target,
+  before,
+  after,
+  gated,
+  under,
+  cursor,
+}: StepContext): Effect {
+  if (resolution?.kind !== "act") throw new Error("The step machine came to act with no action resolved.");
+  const { action, element } = resolution;
+  const app = (after ?? before)?.screen.app;
+  return { type: "act", target, action, app, element, gated: gated || undefined, under, cursor };
+}
+
+export function captureEffect({ step, target }: StepContext): Effect {
+  if (step.type !== "screenshot") return { type: "capture", target, grid: true };
+  return { type: "capture", target, scale: step.scale, region: step.region };
+}
+
+export function filmEffect({ step, target }: StepContext): Effect {
+  if (step.type !== "start_recording") return { type: "film", target, phase: "stop" };
+  return { type: "film", target, phase: "start", path: step.path };
+}

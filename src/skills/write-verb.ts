@@ -1,0 +1,73 @@
+import type { Point } from "../model/screen.js";
+import type { Aim, Step } from "../model/step.js";
+
+function writeAim(aim: Aim): unknown {
+  return "at" in aim ? `@${aim.at.x},${aim.at.y}` : aim;
+}
+
+const pair = ({ x, y }: Point) => [x, y];
+
+/** The `verb: value` form of a step, which can hold any text. */
+export function writeVerb(step: Step): [verb: string, value: unknown] {
+  switch (step.type) {
+    case "tap":
+    case "double_tap":
+      return [step.type, writeAim(step.aim)];
+    case "long_press": {
+      const { aim, durationMs: duration } = step;
+      if (duration === undefined)
+        return [step.type, "text" in aim && Object.keys(aim).length === 1 ? aim.text : writeAim(aim)];
+      return [step.type, { ...("at" in aim ? aim.at : aim), duration }];
+    }
+    case "drag":
+      return ["drag", { from: writeAim(step.from), to: writeAim(step.to), duration: step.durationMs }];
+    case "touch":
+      return ["touch", { phase: step.phase, at: step.at && pair(step.at), duration: step.durationMs }];
+    case "hold_keys": {
+      const { keys, durationMs: duration, drag } = step;
+      return [
+        "hold_keys",
+        { keys, duration, drag: drag && { ...drag, from: pair(drag.from), to: pair(drag.to) } },
+      ];
+    }
+    case "pinch":
+      return ["pinch", { at: pair(step.at), scale: step.scale, duration: step.durationMs }];
+    case "rotate":
+      return ["rotate", { at: pair(step.at), degrees: step.degrees, duration: step.durationMs }];
+    case "set_network":
+      return ["set_network", step.mode];
+    case "measure": {
+      const [verb, value] = writeVerb(step.action);
+      return ["measure", { [verb]: value, until: step.label, max: step.maxSeconds, name: step.name }];
+    }
+    case "type":
+    case "prose":
+      return [step.type, step.text];
+    case "press_key":
+      return ["press_key", typeof step.key === "string" ? [step.key, ...step.modifiers].join("+") : step.key];
+    case "swipe": {
+      if (typeof step.path === "string") return ["swipe", step.path];
+      const { from, to } = step.path;
+      return ["swipe", { from: pair(from), to: pair(to), duration: step.durationMs }];
+    }
+    case "scroll_to":
+      return ["scroll_to", { label: step.label, direction: step.direction, max: step.maxScrolls }];
+    case "wait_for":
+      return ["wait_for", { label: step.label, gone: step.gone, timeout: step.timeoutSeconds }];
+    case "assert_visible":
+      return ["assert_visible", { label: step.label, state: step.state }];
+    case "assert_not_visible":
+    case "mark":
+      return [step.type, step.label];
+    case "open_url":
+      return ["open_url", step.url];
+    case "launch":
+    case "reset_app":
+    case "screenshot":
+      return [step.type, step.name];
+    case "target":
+      return ["switch_target", step.name];
+    default:
+      return [step.type, true];
+  }
+}
