@@ -45,3 +45,30 @@ export function inkColour(plane: Plane, mark: Mark): Colour {
   const share = 1 / Math.max(weight, 1);
   return [paper[0] + red * share, paper[1] + green * share, paper[2] + blue * share];
 }
+
+/** Whether a solid square of this side fits into a mark's ink, as it does in no stroke of a letter. */
+export function holdsSquare(plane: Plane, mark: Mark, side: number): boolean {
+  let above = new Uint16Array(mark.w + 1);
+  for (let y = mark.y; y < bottom(mark); y++) {
+    const row = new Uint16Array(mark.w + 1);
+    for (let x = 0; x < mark.w; x++) {
+      if (coverAt(plane, mark, mark.x + x, y) < 0.75) continue;
+      const size = (row[x + 1] = 1 + Math.min(row[x] ?? 0, above[x] ?? 0, above[x + 1] ?? 0));
+      if (size >= side) return true;
+    }
+    above = row;
+  }
+  return false;
+}
+
+/** Whether it has a crisp edge anywhere. Clouds in a wallpaper and text behind frosted glass have none. */
+export function isCrisp(plane: Plane, mark: Mark): boolean {
+  const reach = plane.unit > 1.4 ? 2 : 1;
+  for (let y = mark.y; y < bottom(mark); y++) {
+    for (let x = mark.x; x < right(mark); x++) {
+      const behind = Math.min(coverAt(plane, mark, x - reach, y), coverAt(plane, mark, x, y - reach));
+      if (coverAt(plane, mark, x, y) - behind >= 0.45) return true;
+    }
+  }
+  return false;
+}

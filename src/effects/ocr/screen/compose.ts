@@ -29,9 +29,9 @@ export function composeScreen({ plane, shapes }: Sheet, seen: Sightings, size: S
       ),
     ...dotRows.map((row) => ({ text: "•".repeat(row.blobs.length), box: row })),
   ].map(({ text, box }): ScreenElement => ({ text, role: "text", box }));
-  const shaped = findIcons(plane, shapes, [...texts.map(({ box }) => box), ...switches]);
-  const icons = shaped.filter(({ role }) => seen.plainIcons || role !== "icon");
   const toggles = switches.map((toggle) => switchElement(toggle, texts));
+  const shaped = findIcons(plane, shapes, [...texts, ...toggles]);
+  const icons = shaped.filter(({ role }) => seen.plainIcons || role !== "icon");
   const elements = inReadingOrder(
     addDetections([...texts, ...icons, ...toggles], seen.detections.filter(shows)),
   );

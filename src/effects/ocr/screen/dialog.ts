@@ -51,6 +51,7 @@ export function findPanel(plane: Plane, phone: boolean, keyboardTop = plane.heig
     () => 0,
     (one, other) => gapX(one, other) < 0 || gapY(one, other) < 0,
   )
+    .map(withoutSpurs)
     .map((group) => ({ ...around(group), filled: group.length * size * size }))
     .filter((box) => box.w >= 150 * plane.unit && box.h >= 40 * plane.unit && box.filled >= area(box) * 0.7)
     .filter((box) => Math.abs(middleX(box) - plane.width / 2) <= 2 * size);
@@ -100,4 +101,15 @@ function cellAt(plane: Plane, x: number, y: number, size: number): Cell {
   }
   samples.sort();
   return { x, y, w: size, h: size, level: samples[8] ?? 0, brightest: samples[14] ?? 0 };
+}
+
+/** Drops what only touches a panel, such as an icon of the screen under it. */
+function withoutSpurs(cells: Cell[]): Cell[] {
+  const isFull = (axis: "x" | "y") => {
+    const counts = new Map<number, number>();
+    for (const cell of cells) counts.set(cell[axis], (counts.get(cell[axis]) ?? 0) + 1);
+    const most = Math.max(...counts.values());
+    return (cell: Cell) => (counts.get(cell[axis]) ?? 0) >= most * 0.7;
+  };
+  return cells.filter(isFull("x")).filter(isFull("y"));
 }

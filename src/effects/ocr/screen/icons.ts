@@ -3,7 +3,8 @@ import type { Sighting } from "../../../native/port.js";
 import { area, around, cluster, contains, gapX, gapY, Grid, grow, shareIn } from "../boxes.js";
 import { contrastOf } from "../pixels/blobs.js";
 import { plainness, type Plane } from "../pixels/plane.js";
-import type { Sign } from "../shapes/signs.js";
+import { lineOf } from "../shapes/lines.js";
+import { signOf, type Sign } from "../shapes/signs.js";
 import type { Candidate, Survey } from "../shapes/survey.js";
 
 /** In points. */
@@ -13,13 +14,27 @@ const LARGEST = 76;
 const ARROWS: Partial<Record<Sign, string>> = { "<": "<", "←": "<", ">": ">", "⌄": "", "⌃": "" };
 
 /** The arrows, signs and unlabelled icons among the shapes that no text accounts for. */
-export function findIcons(plane: Plane, { candidates, plates }: Survey, taken: Box[]): ScreenElement[] {
-  const texts = new Grid(taken);
+export function findIcons(
+  plane: Plane,
+  { candidates, plates }: Survey,
+  labels: ScreenElement[],
+): ScreenElement[] {
+  const texts = new Grid(labels.map(({ box }) => box));
   const isFree = (box: Box) =>
     texts.near(box).every((text) => shareIn(text, box) < 0.3 && shareIn(box, text) < 0.5);
-  const free = candidates.filter(isFree);
+  const free = candidates.flatMap((shape): Candidate[] => {
+    if (isFree(shape)) return [shape];
+    const rest = shape.blobs.filter((blob) => blob.h > shape.h / 2 && isFree(blob));
+    return rest.map((blob) => ({ ...lineOf([blob]), sign: signOf(plane, blob) }));
+  });
+  const numbers = labels.filter(({ text }) => /^\d+$/.test(text)).map(({ box }) => box);
+  // Away from numbers, a cross closes something and a dash is a part of something.
+  const isArithmetic = (shape: Box) =>
+    numbers.some((box) => gapY(box, shape) < 0 && gapX(box, shape) < 260 * plane.unit);
   const tiles = plates.filter((plate) => isIconSized(plane, plate) && isFree(plate));
-  const signs = free.filter((shape) => isSign(plane, shape, free, tiles));
+  const signs = free.filter(
+    (shape) => isSign(plane, shape, tiles) && (!/[×−]/.test(shape.sign ?? "") || isArithmetic(shape)),
+  );
   const parts = [
     ...free.filter((shape) => !signs.includes(shape) && contrastOf(shape) >= 30),
     ...tiles,
@@ -54,16 +69,8 @@ function isIconSized({ unit }: Plane, { w, h }: Box): boolean {
 }
 
 /** A stroke that is a part of a larger drawing is not a sign. */
-function isSign(plane: Plane, shape: Candidate, others: Candidate[], tiles: Box[]): boolean {
-  if (!shape.sign || contrastOf(shape) < 30) return false;
-  const room = grow(shape, 2 * plane.unit);
-  if (
-    others.some(
-      (other) => other !== shape && contrastOf(other) > contrastOf(shape) / 2 && shareIn(room, other) > 0,
-    )
-  )
-    return false;
-  // A dash is too plain a shape to count, unless it is the face of a button.
+function isSign(plane: Plane, shape: Candidate, tiles: Box[]): boolean {
+  if (!shape.sign || shape.crowded || contrastOf(shape) < 30) return false;
   if (shape.sign === "−") return plainness(plane, shape, Math.round(7 * plane.unit), 16) >= 0.95;
   return tiles.every((tile) => !contains(tile, shape) || tile.h >= shape.h * 1.5);
 }

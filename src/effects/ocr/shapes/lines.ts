@@ -132,7 +132,11 @@ export function fixedPitch(blobs: Mark[]): number | undefined {
   );
   // Digits have one width in most fonts, so only mixed heights tell.
   const mixed = letters.some(({ h }) => h < capital * 0.85);
-  return mixed && even.length >= steps.length * 0.85 ? pitch : undefined;
+  // In a monospaced font even an i is wide.
+  const wide = letters.filter(({ w }) => w >= pitch * 0.35);
+  return mixed && wide.length >= letters.length * 0.9 && even.length >= steps.length * 0.85
+    ? pitch
+    : undefined;
 }
 
 /** Gives dots, accents and punctuation to the nearest line. */

@@ -1,4 +1,4 @@
-import { bottom, gapX, Grid, grow, right } from "../boxes.js";
+import { bottom, contains, gapX, Grid, grow, middleX, middleY, onOneRow, right } from "../boxes.js";
 import { contrastOf, type Mark } from "../pixels/blobs.js";
 import { inkShare, isInked } from "../pixels/ink.js";
 import type { Plane } from "../pixels/plane.js";
@@ -12,7 +12,7 @@ const LOWEST_EMPTY_KEY = 26;
 /** The blobs that text can stand on or in: buttons, fields, cards, tiles and badges. */
 export function findPlates(plane: Plane, blobs: Mark[]): Set<Mark> {
   const plates = new Set(blobs.filter((blob) => looksLikePlate(plane, blob)));
-  const grid = new Grid(blobs.filter(({ h }) => h >= 10 * plane.unit && h <= TALLEST_LETTER * plane.unit));
+  const grid = new Grid(blobs.filter(({ h }) => h >= 5 * plane.unit && h <= TALLEST_LETTER * plane.unit));
   // A large bold letter is as solid as a badge, but it stands in a word.
   for (let round = 0; round < 3; round++) {
     for (const plate of plates) {
@@ -25,14 +25,15 @@ export function findPlates(plane: Plane, blobs: Mark[]): Set<Mark> {
 }
 
 function isNextLetter(one: Mark, other: Mark): boolean {
-  const slack = one.h * 0.06 + 1;
+  const [gap, slack] = [gapX(one, other), one.h * 0.06 + 1];
+  if (contrastOf(one) < 60 || Math.abs(one.ink - other.ink) > contrastOf(one) * 0.15) return false;
+  if (contains(one, other) || gap < -one.h * 0.2 || other.h > one.h * 1.55 || other.h < one.h * 0.35)
+    return false;
+  // A part of a Chinese character lines up with nothing, but it is close.
+  if (gap <= one.h * 0.2 && onOneRow(one, other)) return true;
   return (
-    Math.abs(one.ink - other.ink) <= contrastOf(one) * 0.1 &&
-    contrastOf(one) >= 60 &&
-    gapX(one, other) > -one.h * 0.2 &&
     other.h > one.h * 0.65 &&
-    other.h < one.h * 1.55 &&
-    (Math.abs(bottom(one) - bottom(other)) <= slack || Math.abs(one.y - other.y) <= slack)
+    Math.min(Math.abs(bottom(one) - bottom(other)), Math.abs(one.y - other.y)) <= slack
   );
 }
 
@@ -50,9 +51,8 @@ function looksLikePlate(plane: Plane, blob: Mark): boolean {
   const boxed = sides.top && sides.low && sides.left && sides.far;
   if (w < 0.9 * h) return boxed && h >= LOWEST_EMPTY_KEY && (share > 0.78 || share < 0.22);
   if (outlineShare(plane, blob) < 0.74) return false;
-  return (
-    share >= (h < LOWEST_EMPTY_KEY ? 0.64 : 0.58) || (h >= LOWEST_EMPTY_KEY && share < (boxed ? 0.3 : 0.2))
-  );
+  if (share >= 0.55) return share > 0.8 || hasSolidRim(plane, blob);
+  return h >= LOWEST_EMPTY_KEY && share < (boxed ? 0.3 : 0.2);
 }
 
 /** Which sides of its box are inked all along their middle. */
@@ -89,4 +89,18 @@ function outlineShare(plane: Plane, blob: Mark): number {
     spans(blob.h, blob.w, (y, x) => isInked(plane, blob, blob.x + x, blob.y + y)),
     spans(blob.w, blob.h, (x, y) => isInked(plane, blob, blob.x + x, blob.y + y)),
   );
+}
+
+/** A tile or a badge is unbroken just inside its edge. A bold character is not. */
+function hasSolidRim(plane: Plane, blob: Mark): boolean {
+  const angles = Array.from({ length: 32 }, (_, step) => (step * Math.PI) / 16);
+  const inked = angles.filter((angle) =>
+    isInked(
+      plane,
+      blob,
+      middleX(blob) + Math.cos(angle) * blob.w * 0.42,
+      middleY(blob) + Math.sin(angle) * blob.h * 0.42,
+    ),
+  );
+  return inked.length >= 30;
 }

@@ -2,6 +2,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import type { Box } from "../../../model/screen.js";
 import { area, cluster, contains, gapX, gapY, Grid, grow, middleY, shareIn } from "../boxes.js";
 import { contrastOf, findBlobs, isDark, type Mark } from "../pixels/blobs.js";
+import { isCrisp } from "../pixels/ink.js";
 import { surroundings, type Plane } from "../pixels/plane.js";
 import { eraseCarets } from "./carets.js";
 import { findDotRows } from "./dots.js";
@@ -17,6 +18,8 @@ export interface Candidate extends Line {
   /** The smallest button, tile or card that it is on. */
   plate?: Mark;
   sign?: Sign;
+  /** Another small shape all but touches it, so both are likely parts of one drawing. */
+  crowded?: boolean;
 }
 
 /** What shapes alone tell of a picture, in its pixels. */
@@ -54,11 +57,14 @@ export async function survey(plane: Plane, phone: boolean, signal: AbortSignal):
     }
   }
   await breathe(undefined, { signal });
-  const candidates = withoutHoles(found.filter((line) => standsOut(plane, line)));
+  const candidates = withoutHoles(found.filter((line) => standsOut(plane, line) && isCrisp(plane, line)));
   const keyboardTop = phone ? findKeyboardTop(plane, candidates) : undefined;
+  const grid = new Grid(candidates);
   const shows = (box: Box) => middleY(box) < (keyboardTop ?? Infinity);
   return {
-    candidates: candidates.filter(shows).map((line) => ({ ...line, sign: signOf(plane, line) })),
+    candidates: candidates
+      .filter(shows)
+      .map((line) => ({ ...line, sign: signOf(plane, line), crowded: isCrowded(plane, line, grid) })),
     plates: [...plates].filter(shows),
     switches,
     dotRows: dotRows.filter(shows),
@@ -128,4 +134,17 @@ function withoutHoles(lines: Candidate[]): Candidate[] {
       : false;
   };
   return lines.filter((line) => !grid.near(grow(line, 5)).some((other) => isHole(line, other)));
+}
+
+function isCrowded({ unit }: Plane, line: Candidate, all: Grid<Candidate>): boolean {
+  return all
+    .near(grow(line, Math.max(3 * unit, line.h * 0.3), 2.5 * unit))
+    .some(
+      (other) =>
+        other !== line &&
+        other.plate === line.plate &&
+        other.w < other.h * 1.6 &&
+        isDark(other) === isDark(line) &&
+        contrastOf(other) > contrastOf(line) / 2,
+    );
 }

@@ -1,5 +1,5 @@
 import { contrastOf } from "../pixels/blobs.js";
-import { inkShare } from "../pixels/ink.js";
+import { holdsSquare, inkShare } from "../pixels/ink.js";
 import type { Plane } from "../pixels/plane.js";
 import type { Candidate } from "../shapes/survey.js";
 import type { Reading } from "./reading.js";
@@ -19,7 +19,7 @@ export function isBelievable(plane: Plane, line: Candidate, { text, confidence }
   const letters = characters.filter((character) => /[\p{L}\p{N}]/u.test(character)).length;
   const shape = line.w / line.h;
   if (characters.length === 1) return isLoneCharacter(plane, line, text, confidence);
-  if (letters === 0) return false;
+  if (letters === 0 || (characters.length === 2 && shape < 1.7 && line.crowded)) return false;
   const width = IDEOGRAPHS.test(text) ? 1.5 : 1.25;
   if (shape > characters.length * width + 0.5 || shape < characters.length * 0.2) return false;
   const upright = line.blobs.filter(({ h }) => h >= line.h * 0.45).length;
@@ -34,10 +34,13 @@ function isLoneCharacter(plane: Plane, line: Candidate, text: string, confidence
   const shape = line.w / line.h;
   const { plate } = line;
   const onTile = plate !== undefined && plate.w < plate.h * 1.15 && plate.h < 70 * plane.unit;
-  if (/\d/.test(text)) return line.blobs.length <= 2 && shape < 0.88 && confidence >= 0.6;
+  if (line.crowded || holdsSquare(plane, line, Math.max(line.h * 0.38, 4))) return false;
+  if (/[()]/.test(text)) return plate !== undefined && shape < 0.45 && confidence >= 0.6;
+  if (/\d/.test(text))
+    return line.blobs.length <= 2 && shape < 0.88 && confidence >= (text === "0" ? 0.3 : 0.6);
   if (IDEOGRAPHS.test(text)) return !onTile && confidence >= 0.9 && shape > 0.8 && shape < 1.2;
   if (/[%?$€£]/.test(text)) return confidence >= 0.8;
   // Rings and magnifiers read as O and Q, and a letter on a tile is a logo.
   const plain = /[\p{L}]/u.test(text) && !/[OoQe]/.test(text) && line.blobs.length === 1;
-  return plain && !onTile && shape < 1.05 && line.h < 24 * plane.unit && confidence >= 0.85;
+  return plain && !onTile && shape < 1.05 && line.h < 24 * plane.unit && confidence >= 0.75;
 }

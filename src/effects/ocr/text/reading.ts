@@ -1,11 +1,15 @@
 import type { Word } from "../../../native/tesseract/index.js";
-import { glyphsOf, type Line } from "../shapes/lines.js";
+import { right } from "../boxes.js";
+import { glyphsOf, lineOf, type Line } from "../shapes/lines.js";
+import { wordsOf } from "../shapes/split.js";
 import { respell } from "./spelling.js";
 
 export interface Reading {
   text: string;
   /** From 0 to 1. */
   confidence: number;
+  /** The pixels at the line's left and right ends that hold an icon and not text. */
+  margins: [number, number];
 }
 
 /** One answer of the network. */
@@ -18,8 +22,10 @@ export interface Attempt extends Reading {
 
 /** A second look at a line of up to this many characters costs little. */
 const SHORT = 24;
+const ICON_LOOKALIKE = /^([<>«»‹›©®@()[\]{}|~^=*°™¥£€§¢]+|Q)$/;
 
-export function attemptOf(line: Line, words: Word[]): Attempt {
+export function attemptOf(whole: Line, answer: Word[]): Attempt {
+  const { line, words } = withoutIcons(whole, answer);
   const length = words.reduce((sum, { text }) => sum + [...text].length, 0);
   const confidence =
     words.reduce((sum, word) => sum + word.confidence * [...word.text].length, 0) / Math.max(length, 1);
@@ -29,9 +35,26 @@ export function attemptOf(line: Line, words: Word[]): Attempt {
       line,
     ),
     confidence,
+    margins: [line.x - whole.x, right(whole) - right(line)],
     weakest: Math.min(confidence, ...words.map((word) => word.confidence)),
     counts: length === glyphsOf(line).length,
   };
+}
+
+/** An icon of the size and colour of its label's letters shows only by what is read into it. */
+function withoutIcons(line: Line, answer: Word[]): { line: Line; words: Word[] } {
+  let [shapes, words] = [wordsOf(line), answer];
+  const isIcon = (shape: Line | undefined, word: Word | undefined) => {
+    if (!shape || !word || shapes.length < 2 || words.length < 2 || word.text.length > 2) return false;
+    if (shape.w > shape.h * 1.7 || shape.w < shape.h * 0.75 || shape.h < line.h * 0.55) return false;
+    return (
+      ICON_LOOKALIKE.test(word.text) ||
+      (word.confidence < 0.5 && shapes.length === words.length && shape.h === line.h)
+    );
+  };
+  if (isIcon(shapes[0], words[0])) [shapes, words] = [shapes.slice(1), words.slice(1)];
+  if (isIcon(shapes.at(-1), words.at(-1))) [shapes, words] = [shapes.slice(0, -1), words.slice(0, -1)];
+  return { line: words === answer ? line : lineOf(shapes.flatMap(({ blobs }) => blobs)), words };
 }
 
 /** Whether another look would be wasted. */
@@ -50,5 +73,5 @@ export function bestOf(attempts: Attempt[]): Reading {
   const [best] = attempts.toSorted(
     (one, other) => support(other) - support(one) || other.confidence - one.confidence,
   );
-  return { text: best?.text ?? "", confidence: best?.confidence ?? 0 };
+  return { text: best?.text ?? "", confidence: best?.confidence ?? 0, margins: best?.margins ?? [0, 0] };
 }

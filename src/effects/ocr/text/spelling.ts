@@ -8,12 +8,22 @@ const ROOMY = /[^\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]/u;
 
 /** Joins a line's words, and mends what the network gets wrong but shapes or neighbours decide. */
 export function respell(words: string[], line: Line): string {
+  const [only = ""] = words;
+  if (words.length === 1 && glyphsOf(line).length === 1) {
+    // A character on its own has no size to tell o from O, and the network may give both.
+    if (/^([oO0]{1,2}|\(0?\))$/.test(only) && line.w < line.h * 0.86) return "0";
+    if (/^(\p{L})\1$/iu.test(only) && line.w < line.h) return only.charAt(0).toUpperCase();
+  }
+  // A full stop in a monospaced font looks as if a space followed it.
+  const pitch = fixedPitch(line.blobs);
+  const unbroken = pitch !== undefined && gapsOf(glyphsOf(line)).every((gap) => gap < pitch * 0.9);
   return (
-    (byShapes(words, line) ?? words.join(" "))
+    (byShapes(words, line) ?? words.join(unbroken ? "" : " "))
       .replace(SPACE_IN_UNSPACED, "")
       // In a sans-serif font I, l and | are one shape, and O and 0 nearly so.
       .replace(/(?<=^|[“"‘(]|[\p{Ll}.,!?:] )[|l](?= \p{Ll}|['’](m|ve|ll|d)\b)/gu, "I")
       .replace(/(?<=\b[a-z])0(?=[A-Z]\b)/g, "O")
+      .replace(/\b(?=[A-Zl]*[A-Z]l?[A-Z])[A-Zl]+\b/g, (word) => word.replaceAll("l", "I"))
       .replace(/\.{4}$/, "...")
   );
 }
@@ -33,6 +43,8 @@ function byShapes(words: string[], line: Line): string | undefined {
   characters.forEach(({ character, spaced }, index) => {
     const [before, glyph] = [glyphs[index - 1], glyphs[index]];
     if (!glyph) return;
+    const following = characters[index + 1];
+    const next = following && !following.spaced ? following.character : " ";
     if (before) {
       const gap = gapX(before, glyph);
       const pair = text.slice(-1) + character;
@@ -45,10 +57,12 @@ function byShapes(words: string[], line: Line): string | undefined {
       dropped ||= plainlyNone && spaced;
       if (plainlyOne || (spaced && !plainlyNone)) text += " ";
     }
-    // The letter stands on the baseline, and the sign floats above it.
-    const floats =
-      /[xX*]/.test(character) && baseline - bottom(glyph) >= capital * 0.06 && glyph.h > capital * 0.5;
-    text += floats && /\d ?$/.test(text) ? "×" : character;
+    // An x stands on the baseline, and a times sign floats above it.
+    const isTimes = /\d ?[xX]$/.test(text + character) && baseline - bottom(glyph) >= capital * 0.04;
+    // An l is taller than a capital in most fonts, and Al is rarer than AI.
+    const isCapital =
+      /\b[AU]l$/.test(text + character) && !/^\p{L}/u.test(next) && glyph.y >= (before?.y ?? 0);
+    text += isTimes ? "×" : isCapital ? "I" : character;
   });
   // A space that seems to have moved shows that characters and shapes are only equal in number.
   return added && dropped ? undefined : text;

@@ -34,19 +34,28 @@ export function cutOut(plane: Plane, line: Mark): Cutting {
       cover[y * width + x] = 255 * coverAt(plane, line, line.x - RIM + x, line.y - RIM + y);
     }
   }
+  eraseUnderline({ width, height, cover });
   return { width, height, cover };
 }
 
-/** Black on white, at the size that reads best. `body` is the height that the line would have with ascenders and descenders. */
-export function stripOf(
-  cutting: Cutting,
-  body: { top: number; height: number },
-  { fill, floor, stretch }: Framing,
-): Strip {
-  const scale = (HEIGHT * fill) / body.height;
+/** An underline hides the spaces between words. No character has a stroke so long. */
+function eraseUnderline({ width, height, cover }: Cutting): void {
+  for (let y = Math.max(Math.floor(height * 0.65), 2); y < height; y++) {
+    const row = cover.subarray(y * width, (y + 1) * width);
+    let [run, longest] = [0, 0];
+    for (const value of row) longest = Math.max(longest, (run = value >= 80 ? run + 1 : 0));
+    if (longest <= height * 1.8) continue;
+    // Descenders cross it.
+    row.forEach((value, x) => (row[x] = Math.min(value, cover[(y - 1) * width + x] ?? 0)));
+  }
+}
+
+/** Black on white, at the size that reads best. `body` is the line's height with room for descenders. */
+export function stripOf(cutting: Cutting, body: number, { fill, floor, stretch }: Framing): Strip {
+  const scale = (HEIGHT * fill) / body;
   const width = Math.ceil(cutting.width * scale * stretch) + 2 * SIDE_MARGIN;
   const columns = taps(width, SIDE_MARGIN, scale * stretch, cutting.width);
-  const rows = taps(HEIGHT, (HEIGHT * (1 - fill)) / 2 - (body.top + RIM) * scale, scale, cutting.height);
+  const rows = taps(HEIGHT, (HEIGHT * (1 - fill)) / 2 - RIM * scale, scale, cutting.height);
   const widened = new Float32Array(width * cutting.height);
   for (let y = 0; y < cutting.height; y++) {
     columns.forEach(({ first, weights }, x) => {

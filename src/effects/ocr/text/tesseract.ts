@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Sighting } from "../../../native/port.js";
 import { Tesseract } from "../../../native/tesseract/index.js";
+import { around, right } from "../boxes.js";
 import type { Plane } from "../pixels/plane.js";
 import type { OcrSettings } from "../port.js";
 import { Recent } from "../recent.js";
@@ -41,8 +42,10 @@ export class TesseractText implements TextSource {
     await Promise.all(Array.from({ length: engine.engines + 1 }, work));
     return lines.flatMap((line) => {
       const reading = readings.get(line);
-      const { x, y, w, h } = line;
-      return reading && isBelievable(plane, line, reading) ? [{ ...reading, box: { x, y, w, h } }] : [];
+      if (!reading || !isBelievable(plane, line, reading)) return [];
+      const { text, confidence, margins } = reading;
+      const letters = line.blobs.filter(({ x }) => x >= line.x + margins[0] && x < right(line) - margins[1]);
+      return [{ text, confidence, box: around(letters) }];
     });
   }
 
@@ -73,10 +76,7 @@ export class TesseractText implements TextSource {
   ): Promise<Reading> {
     const cutting = cutOut(plane, line);
     const body = bodyOf(line);
-    const key = createHash("sha1")
-      .update(`${cutting.width} ${body.height} `)
-      .update(cutting.cover)
-      .digest("base64");
+    const key = createHash("sha1").update(`${cutting.width} ${body} `).update(cutting.cover).digest("base64");
     const known = this.known.get(key);
     if (known) return known;
     const attempts: Attempt[] = [];
@@ -92,7 +92,6 @@ export class TesseractText implements TextSource {
 }
 
 /** Leaves room for descenders where a line has none, so that its letters come out at the usual size. */
-function bodyOf(line: Candidate): { top: number; height: number } {
-  const { baseline } = metricsOf(line.blobs);
-  return { top: 0, height: Math.max(line.h, (baseline - line.y) * 1.2) };
+function bodyOf(line: Candidate): number {
+  return Math.max(line.h, (metricsOf(line.blobs).baseline - line.y) * 1.2);
 }
