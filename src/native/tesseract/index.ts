@@ -40,8 +40,7 @@ export class Tesseract {
       while (handles.length < Math.min(availableParallelism(), MOST_ENGINES)) {
         const handle = library.create();
         handles.push(handle);
-        await library.load(handle, languages);
-        const loaded = library.loadedLanguages(handle);
+        const loaded = await library.load(handle, languages);
         const missing = languages.filter((name) => !loaded.includes(name));
         if (missing.length > 0) throw new Error(missingDataAdvice(missing));
       }

@@ -11,9 +11,8 @@ export interface Library {
   version: string;
   /** A handle that prints nothing. */
   create(): Handle;
-  /** Loads the data of languages such as `eng`. Those that are not installed are passed over. */
-  load(handle: Handle, languages: string[]): Promise<void>;
-  loadedLanguages(handle: Handle): string[];
+  /** Loads the data of languages such as `eng`, and returns those that it found. With none, reading would crash. */
+  load(handle: Handle, languages: string[]): Promise<string[]>;
   /** Reads a grey picture as one line. Null if it failed. */
   readTsv(handle: Handle, grey: Uint8Array, width: number, height: number): Promise<string | null>;
   destroy(handle: Handle): void;
@@ -122,12 +121,11 @@ function bind(
       return handle;
     },
     async load(handle, languages) {
-      await init(handle, dataFolder, languages.join("+"), LSTM_ONLY);
+      if ((await init(handle, dataFolder, languages.join("+"), LSTM_ONLY)) !== 0) return [];
       setMode(handle, RAW_LINE);
       set(handle, "tessedit_do_invert", "0");
       set(handle, "user_defined_dpi", "300");
-    },
-    loadedLanguages(handle) {
+
       const list = loaded(handle);
       const names: string[] = [];
       for (let offset = 0; ; offset += koffi.sizeof("void *")) {

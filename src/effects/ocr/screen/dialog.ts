@@ -20,8 +20,8 @@ const CELL = 8;
 const STATUS_BAR = 54;
 /** White under the lightest veil in use, a fifth of black, is 204. */
 const BRIGHTEST_DIMMED = 212;
-/** White text on a dark screen, under the half-black veil that such screens use. */
-const BRIGHTEST_DIMMED_AT_NIGHT = 150;
+/** White text on a dark screen, under the half-black veil that such screens use. Grey text is brighter. */
+const BRIGHTEST_DIMMED_AT_NIGHT = 138;
 
 /**
  * The dialog or sheet that stands over a dimmed screen, if one plainly does: a centred panel,

@@ -33,7 +33,10 @@ export function findIcons(
     numbers.some((box) => gapY(box, shape) < 0 && gapX(box, shape) < 260 * plane.unit);
   const tiles = plates.filter((plate) => isIconSized(plane, plate) && isFree(plate));
   const signs = free.filter(
-    (shape) => isSign(plane, shape, tiles) && (!/[×−]/.test(shape.sign ?? "") || isArithmetic(shape)),
+    (shape) =>
+      isSign(plane, shape, tiles) &&
+      !free.some((other) => other !== shape && contains(other, shape) && other.plate === shape.plate) &&
+      (!/[×−]/.test(shape.sign ?? "") || isArithmetic(shape)),
   );
   const parts = [
     ...free.filter((shape) => !signs.includes(shape) && contrastOf(shape) >= 30),

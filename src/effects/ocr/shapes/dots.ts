@@ -33,7 +33,7 @@ export function findDotRows(plane: Plane, lines: Line[]): Line[] {
 function isDot(plane: Plane, blob: Mark): boolean {
   const { x, y, w, h } = blob;
   if (h < Math.max(3, 3 * plane.unit) || h > 16 * plane.unit || Math.abs(w - h) > 1 + h * 0.1) return false;
-  return inkShare(plane, blob) >= 0.66 && isInked(plane, blob, x + w / 2, y + h / 2);
+  return inkShare(plane, blob) >= 0.6 && isInked(plane, blob, x + w / 2, y + h / 2);
 }
 
 function areTwins(one: Mark, other: Mark): boolean {

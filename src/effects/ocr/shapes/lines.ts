@@ -66,10 +66,21 @@ export function joinLines(blobs: Mark[]): Line[] {
     lines = adoptBits(cluster(lines, ({ h }) => h * 1.6, areWords).map(merge));
     if (lines.length === count) break;
   }
-  return lines.flatMap((line) => unstack(line)?.flatMap(joinLines) ?? [line]);
+  return lines.flatMap((line) => (unstack(line) ?? withoutGiants(line))?.flatMap(joinLines) ?? [line]);
 }
 
-/** Parts two lines that a descender or an icon has tied together, where hardly a blob crosses. */
+/** Takes out an icon that is so tall as to have drawn in the lines beside it. */
+function withoutGiants({ blobs }: Line): [Mark[], Mark[]] | undefined {
+  const usual = quantile(
+    blobs.map(({ h }) => h),
+    0.85,
+  );
+  const isGiant = ({ w, h }: Mark) => h > usual * 1.7 && w > usual;
+  if (blobs.length < 12 || usual < 7 || !blobs.some(isGiant)) return undefined;
+  return [blobs.filter(isGiant), blobs.filter((blob) => !isGiant(blob))];
+}
+
+/** Parts two lines that a descender has tied together, where hardly a blob crosses. */
 function unstack(line: Line): [Mark[], Mark[]] | undefined {
   if (line.blobs.length < 6 || line.w < line.h * 1.5 || line.h < 14) return undefined;
   const widths = new Array<number>(line.h).fill(0);
@@ -111,8 +122,9 @@ function areLetters(one: Mark, other: Mark): boolean {
 }
 
 function areWords(one: Line, other: Line): boolean {
-  if (!areAlike(one, other, Math.min(one.w, other.w) <= 3 ? 0.35 : 0.45)) return false;
   const gap = gapX(one, other);
+  // The upright strokes of a thin font are paler than its level ones, and fall among them.
+  if (!areAlike(one, other, Math.min(one.w, other.w) <= 3 || gap < 0 ? 0.37 : 0.45)) return false;
   const [low, high] = [Math.min(one.h, other.h), Math.max(one.h, other.h)];
   if (gap <= Math.min(low * 1.2, high * 0.9)) return true;
   const pitch = fixedPitch(one.blobs) ?? fixedPitch(other.blobs);
@@ -170,6 +182,8 @@ function isBitOf(host: Line, bit: Line): boolean {
   if (across <= -bit.w && down <= -bit.h) return true;
   if (down < 0) return across <= host.h * (bit.h <= host.h * 0.42 ? 0.7 : 0.3);
   if (middleY(bit) < host.y) return across <= 1 && bit.h <= host.h * 0.45 && down <= host.h * 0.28 + 0.5;
+  // The tail of a thin g or y may have come off.
+  if (down === 0 && across < 0 && bit.w <= host.h) return true;
   const underscore = bit.w >= bit.h * 3 && bit.w <= host.h;
   return underscore && across <= host.h * 0.3 && down <= host.h * 0.3;
 }

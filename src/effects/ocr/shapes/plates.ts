@@ -5,6 +5,7 @@ import type { Plane } from "../pixels/plane.js";
 
 /** In points. */
 const TALLEST_LETTER = 90;
+const TALLEST_TITLE = 40;
 const LOWEST_CHECKBOX = 11;
 const LOWEST_PLATE = 14;
 const LOWEST_EMPTY_KEY = 26;
@@ -26,7 +27,7 @@ export function findPlates(plane: Plane, blobs: Mark[]): Set<Mark> {
 
 function isNextLetter(one: Mark, other: Mark): boolean {
   const [gap, slack] = [gapX(one, other), one.h * 0.06 + 1];
-  if (contrastOf(one) < 60 || Math.abs(one.ink - other.ink) > contrastOf(one) * 0.15) return false;
+  if (contrastOf(one) < 35 || Math.abs(one.ink - other.ink) > contrastOf(one) * 0.15) return false;
   if (contains(one, other) || gap < -one.h * 0.2 || other.h > one.h * 1.55 || other.h < one.h * 0.35)
     return false;
   // A part of a Chinese character lines up with nothing, but it is close.
@@ -51,7 +52,7 @@ function looksLikePlate(plane: Plane, blob: Mark): boolean {
   const boxed = sides.top && sides.low && sides.left && sides.far;
   if (w < 0.9 * h) return boxed && h >= LOWEST_EMPTY_KEY && (share > 0.78 || share < 0.22);
   if (outlineShare(plane, blob) < 0.74) return false;
-  if (share >= 0.55) return share > 0.8 || hasSolidRim(plane, blob);
+  if (share >= 0.55) return share > 0.8 || h > TALLEST_TITLE || hasSolidRim(plane, blob);
   return h >= LOWEST_EMPTY_KEY && share < (boxed ? 0.3 : 0.2);
 }
 

@@ -11,13 +11,19 @@ const OTHER_HUE = 70;
 
 /** The runs of blobs that spaces part. */
 export function wordsOf(line: Line): Line[] {
-  const leastSpace = metricsOf(line.blobs).capital * 0.3;
+  const { capital } = metricsOf(line.blobs);
+  // A radio button may stand closer to its label than a space.
+  const isButton = (blob: Mark) =>
+    Math.abs(blob.w - blob.h) <= 1 &&
+    Math.abs(blob.ink - line.ink) > contrastOf(line) * 0.35 &&
+    blob.h >= line.h * 0.8 &&
+    blob.h > metricsOf(line.blobs.filter((other) => other !== blob)).capital * 1.1;
   const words: Mark[][] = [];
-  let edge = -Infinity;
+  let next = -Infinity;
   for (const blob of line.blobs) {
-    if (blob.x - edge >= Math.max(leastSpace, 2)) words.push([]);
+    if (blob.x >= next) words.push([]);
     words.at(-1)?.push(blob);
-    edge = Math.max(edge, right(blob));
+    next = Math.max(next, right(blob) + (isButton(blob) ? 1 : Math.max(capital * 0.3, 2)));
   }
   return words.map(lineOf);
 }

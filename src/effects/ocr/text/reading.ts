@@ -46,8 +46,10 @@ function withoutIcons(line: Line, answer: Word[]): { line: Line; words: Word[] }
   let [shapes, words] = [wordsOf(line), answer];
   const isIcon = (shape: Line | undefined, word: Word | undefined) => {
     if (!shape || !word || shapes.length < 2 || words.length < 2 || word.text.length > 2) return false;
-    if (shape.w > shape.h * 1.7 || shape.w < shape.h * 0.75 || shape.h < line.h * 0.55) return false;
+    if (shape.w > shape.h * 1.7 || shape.w < shape.h * 0.75 || shape.h < line.h * 0.45) return false;
+    const isChevron = /^[vV]$/.test(word.text) && shape.w > shape.h * 1.2;
     return (
+      isChevron ||
       ICON_LOOKALIKE.test(word.text) ||
       (word.confidence < 0.5 && shapes.length === words.length && shape.h === line.h)
     );
