@@ -3,6 +3,7 @@ import type { OcrFacts } from "../model/effect.js";
 import { messageOf, Refusal } from "../model/errors.js";
 import { OCR_FAILED, type Screen, type Size } from "../model/screen.js";
 import type { Bitmap, Desktop } from "../native/port.js";
+import { differs } from "./bitmaps.js";
 import type { OcrSettings, ScreenReader } from "./ocr/port.js";
 import type { HealthCheck } from "./targets/target.js";
 
@@ -24,7 +25,8 @@ export class Natives {
   private building?: Promise<string>;
   private opening?: Promise<Desktop>;
   private loading?: Promise<ScreenReader>;
-  private spent = { reads: 0, ms: 0 };
+  private spent = { reads: 0, ms: 0, repainted: false };
+  private lastRead?: Bitmap;
 
   constructor(private readonly options: NativeOptions) {}
 
@@ -58,6 +60,8 @@ export class Natives {
       const screen = await reader.read(bitmap, frame, signal);
       this.spent.reads += reader.reads - reads;
       this.spent.ms += performance.now() - start;
+      this.spent.repainted ||= this.lastRead !== undefined && differs(this.lastRead, bitmap, frame.size);
+      this.lastRead = bitmap;
       return screen;
     } catch (error) {
       throw new Error(OCR_FAILED + messageOf(error), { cause: error });
@@ -66,9 +70,9 @@ export class Natives {
 
   /** What reading has cost since this was last asked. */
   takeOcrFacts(): OcrFacts {
-    const { reads, ms } = this.spent;
-    this.spent = { reads: 0, ms: 0 };
-    return { reads, ms: Math.round(ms), level: this.options.ocr.fast ? "fast" : "accurate" };
+    const { reads, ms, repainted } = this.spent;
+    this.spent = { reads: 0, ms: 0, repainted: false };
+    return { reads, repainted, ms: Math.round(ms), level: this.options.ocr.fast ? "fast" : "accurate" };
   }
 
   async checkOcr(): Promise<HealthCheck[]> {

@@ -161,6 +161,7 @@ function nextStep(context: PlaybackContext): StepInput {
 
 function stepFact(call: number, index: number, outcome: StepOutcome): Fact {
   const { step, target, status, fault, actions, before, after, element, typed, measuredMs } = outcome;
+  const repainted = (actions > 0 && outcome.ocr?.repainted) || undefined;
   const screens = { before: before?.id, after: after?.id };
   return {
     type: "step",
@@ -174,6 +175,7 @@ function stepFact(call: number, index: number, outcome: StepOutcome): Fact {
     ...screens,
     element,
     typed,
+    repainted,
     measuredMs,
   };
 }

@@ -24,8 +24,11 @@ export interface Verdict {
 
 /** What the screen after an action says of it. */
 export function verify(attempt: Attempt, before: Screen | undefined, after: Screen): Verdict {
-  if (attempt.step.type === "type" && before && after.source === "ocr")
-    return readEcho(attempt, before, after);
+  const { step } = attempt;
+  if (step.type === "type" && before && after.source === "ocr") {
+    // An errand's own text is no secret, and has no handle to disclose.
+    return readEcho(typeof step.text === "string" ? step.text : (attempt.typed ?? ""), before, after);
+  }
   return { fault: faultOf(attempt, before, after) };
 }
 
@@ -69,7 +72,7 @@ function readBack({ element, typed = "" }: Attempt, after: Screen): Fault | unde
   return unverified(`The text did not arrive whole: ${quote(field.text)} holds ${quote(value)}.`);
 }
 
-function readEcho({ typed = "" }: Attempt, before: Screen, after: Screen): Verdict {
+function readEcho(typed: string, before: Screen, after: Screen): Verdict {
   // The target has looked before each Return or Tab, and a secret is masked before it gets here.
   if (/[\n\t]/.test(typed) || holdsSecret(typed)) return {};
   switch (echoOf(typed, before, after)) {

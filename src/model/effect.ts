@@ -74,6 +74,7 @@ const ocrSchema = z.object({
   reads: z.int().describe("How many frames were recognised, and not known already"),
   ms: z.number(),
   level: z.enum(["accurate", "fast"]),
+  repainted: z.boolean().describe("The pixels differ from those read before, whether or not any text does"),
 });
 
 /** A successful effect's value; `type` is the effect's. */

@@ -64,6 +64,7 @@ export const eventSchema = z.discriminatedUnion("type", [
     after: z.string().optional(),
     element: elementSchema.optional(),
     typed: z.string().optional(),
+    repainted: z.boolean().optional().describe("Read by OCR: its action changed the pixels"),
     measuredMs: z.number().optional(),
   }),
   line("done", "Fact: a call ended", { call: seq, ok: z.boolean(), fault: faultSchema.optional() }),

@@ -4,10 +4,10 @@ import { fold } from "../model/text.js";
 import { content } from "./changes.js";
 import { onOneLine } from "./find.js";
 
-/** The parts of a phone's height that hold a navigation bar, the names of the switcher's cards, and Spotlight's field. */
+/** The parts of a phone's height that hold a navigation bar, the names of the switcher's cards, and Spotlight's best hits. */
 const NAVIGATION_BAR = 0.18;
 const CARD_NAMES = 0.3;
-const SEARCH_FIELD = 0.85;
+const TOP_HITS = 0.35;
 
 /** Half the width of an app's icon, which stands over its caption, as a part of the phone's width. */
 const ICON = 0.1;
@@ -35,9 +35,9 @@ export function showsSearchResults(screen: Screen): boolean {
   return texts(screen).some(({ text }) => topHit.test(fold(text)));
 }
 
-/** The app among Spotlight's best hits. Lower down, the same word is a web search or a heading. */
+/** The app among Spotlight's best hits. Lower down, the same word is a web search, a heading or the query. */
 export function topHitNamed(screen: Screen, name: string): ScreenElement | undefined {
-  const results = texts(screen).filter(({ box }) => box.y < screen.size.h * SEARCH_FIELD);
+  const results = texts(screen).filter(({ box }) => box.y < screen.size.h * TOP_HITS);
   const heading = results.find(({ text }) => topHit.test(fold(text)));
   const under = (above: ScreenElement | undefined) =>
     above && results.find((element) => touchPoint(element).y > above.box.y + above.box.h);

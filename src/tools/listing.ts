@@ -72,7 +72,9 @@ function listing(
 export function describeScreen(view: View, selection: Selection, ocr: OcrFacts | undefined): string {
   const { screen } = view;
   const lines = elementLines(view);
-  const rows = screen.elements.map((element, index) => ({ element, line: lines[index] ?? "" }));
+  const rows = screen.elements
+    .map((element, index) => ({ element, line: lines[index] ?? "" }))
+    .filter(({ element }) => element.text !== "" || element.role !== "status");
   const hints = [
     ...notes(screen),
     ...(ocr && backArrow(screen) ? ["A back arrow is at the top left: press_back taps it."] : []),

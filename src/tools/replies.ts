@@ -26,9 +26,15 @@ function aftermath({ steps, known }: JobOutcome): string[] {
     looksTheSame(start.screen, view.screen);
   const scrolled = steps.some(({ step }) => step.type === "swipe" || step.type === "scroll_to");
   const changes = describeChanges(viewOf({ views: known }, last.target), view, scrolled);
-  if (idle) return ["Nothing changed on the screen.", ...(changes ? [changes] : [])];
+  if (idle) return [idleLine(last), ...(changes ? [changes] : [])];
   // The action may have brought back the screen that the caller last heard of.
   return changes || acted ? [changes || describeChanges(undefined, view)] : [];
+}
+
+function idleLine({ ocr, step }: StepOutcome): string {
+  if (ocr?.repainted) return "No text changed on the screen, but its picture did. A screenshot shows how.";
+  const unseen = ocr && step.type === "tap" ? " OCR cannot see whether a field has taken the keyboard." : "";
+  return `Nothing changed on the screen.${unseen}`;
 }
 
 export function actionReply(outcome: JobOutcome): Reply {
@@ -48,7 +54,9 @@ export function stepsReply(outcome: JobOutcome): Reply {
   const passed = (failed < 0 ? steps : steps.slice(0, failed)).map((played, index) => {
     const { before, after, measuredMs, note } = played;
     const status =
-      before && after && looksTheSame(before.screen, after.screen) ? "changed nothing" : "passed";
+      before && after && !played.ocr?.repainted && looksTheSame(before.screen, after.screen)
+        ? "changed nothing"
+        : "passed";
     return `${name(played, index)}: ${measuredMs === undefined ? status : secondsText(measuredMs)}${note ? `. ${note}` : ""}`;
   });
   const listed = fitting(passed.toReversed(), STEP_LIST_BUDGET).reverse();

@@ -4,9 +4,9 @@ import { toolNamed } from "../../src/tools/index.js";
 import { join } from "node:path";
 
 /** A session in this process, for tests that make many runs and do not concern the protocol. */
-export function sessionIn(space, target = "sim") {
+export function sessionIn(space, target = "sim", authority = "yolo") {
   const env = { REPRISE_SAVE_FRAMES: "false", ...space.env };
-  const session = new Session(loadSetup({ cwd: space.cwd, env, authority: "yolo", target }), "serve");
+  const session = new Session(loadSetup({ cwd: space.cwd, env, authority, target }), "serve");
   return {
     call: (name, args = {}, options = {}) => session.call(toolNamed(name), args, options),
     /** Ends the run, and gives the path of its events. */

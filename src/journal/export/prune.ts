@@ -80,7 +80,7 @@ function worksUnseen(element: ScreenElement): boolean {
 }
 
 function isUnchanged({ move, before, after }: Scene): boolean {
-  if (!before || !after) return false;
+  if (!before || !after || move.fact.repainted) return false;
   // A control that changes only a time may be a time picker.
   const { element } = move.fact;
   return element && isControl(element) ? looksTheSame(before, after) : looksAlike(before, after);

@@ -68,6 +68,17 @@ function errandOutput(context: Errand): StepOutput {
   const status = fault ? "failed" : "passed";
   return {
     sight,
-    outcome: { ...begun, status, fault, actions, after, element, picture: last.picture, measuredMs, note },
+    outcome: {
+      ...begun,
+      status,
+      fault,
+      actions,
+      after,
+      element,
+      picture: last.picture,
+      ocr: last.ocr,
+      measuredMs,
+      note,
+    },
   };
 }

@@ -43,6 +43,12 @@ export class Eyes {
     this.actedAt = performance.now();
   }
 
+  lookClosely(settleMs: number, signal: AbortSignal): Promise<Screen> {
+    // As after an action, with a shorter watch, so that successive looks meet a caret both on and off.
+    this.actedAt ??= performance.now() - REACTION_MS / 2;
+    return this.look(settleMs, signal);
+  }
+
   async look(settleMs: number, signal: AbortSignal): Promise<Screen> {
     const watchUntil = (this.actedAt ?? -Infinity) + Math.min(REACTION_MS, settleMs);
     let deadline = performance.now() + settleMs;

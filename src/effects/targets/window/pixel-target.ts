@@ -122,7 +122,7 @@ export class PixelTarget implements Target {
     });
     const typist = async () => ({
       ...{ dialect, hands: await hands(), screen: eyes.lastScreen },
-      look: () => eyes.look(ECHO_SETTLE_MS, signal),
+      look: () => eyes.lookClosely(ECHO_SETTLE_MS, signal),
     });
     try {
       switch (action.kind) {

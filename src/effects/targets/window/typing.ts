@@ -7,11 +7,15 @@ import type { ActReport } from "../target.js";
 import type { Dialect, Hands } from "./dialect.js";
 import { strike, strokeOf } from "./keys.js";
 
+/** A caret can spoil the letter beside it, until it blinks. */
+const MOST_LOOKS = 3;
+
 export interface Typist {
   dialect: Dialect;
   hands: Hands;
   /** The screen before the first key. */
   screen?: Screen;
+  /** Reads the pixels as they are now, however little they have changed. */
   look: () => Promise<Screen>;
 }
 
@@ -38,7 +42,9 @@ export async function typeText(text: string, { dialect, hands, screen, look }: T
       continue;
     }
     await dialect.type(piece, hands);
-    const after = await look();
+    let after = await look();
+    for (let looks = 1; looks < MOST_LOOKS && echoOf(piece, before, after) === "missing"; looks++)
+      after = await look();
     const echo = echoOf(piece, before, after);
     const isHidden =
       echo === "dots" ||
