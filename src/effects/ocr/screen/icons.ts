@@ -1,6 +1,6 @@
 import type { Box, ScreenElement } from "../../../model/screen.js";
 import type { Sighting } from "../../../native/port.js";
-import { area, around, cluster, contains, gapX, gapY, Grid, grow, shareIn } from "../boxes.js";
+import { area, around, cluster, contains, gapX, gapY, Grid, shareIn } from "../boxes.js";
 import { contrastOf } from "../pixels/blobs.js";
 import { plainness, type Plane } from "../pixels/plane.js";
 import { lineOf } from "../shapes/lines.js";

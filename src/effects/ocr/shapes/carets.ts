@@ -1,5 +1,5 @@
 import type { Box } from "../../../model/screen.js";
-import { bottom, Grid, grow, onOneRow, right } from "../boxes.js";
+import { bottom, Grid, grow, median, onOneRow, right } from "../boxes.js";
 import { contrastOf, type Mark } from "../pixels/blobs.js";
 import { coverAt } from "../pixels/ink.js";
 import { lumaAt, type Plane } from "../pixels/plane.js";
@@ -59,10 +59,10 @@ function barOf(plane: Plane, blob: Mark): Mark | undefined {
 
 /** An l or an I stands on the baseline and is as tall as its neighbours. A caret passes both. */
 function towersOverText(plane: Plane, bar: Mark, blob: Mark, grid: Grid<Mark>): boolean {
-  const letters: Box[] = grid
+  const letters = grid
     .near(grow(bar, bar.h * 2.5, 0))
     .filter(
-      (other) => other !== blob && onOneRow(other, bar) && other.h >= bar.h * 0.28 && other.h <= bar.h * 1.2,
+      (other) => other !== blob && onOneRow(other, bar) && other.h >= bar.h * 0.18 && other.h <= bar.h * 1.2,
     )
     .filter(
       (other) =>
@@ -77,5 +77,7 @@ function towersOverText(plane: Plane, bar: Mark, blob: Mark, grid: Grid<Mark>): 
     before &&
     after &&
     grid.near(grow(bar, bar.h * 0.2, 0)).every((other) => other === blob || other.h > bar.h);
-  return !spaced && bottom(bar) >= baseline + bar.h * 0.11 && bar.y <= top - Math.max(bar.h * 0.05, 1);
+  const ownColour = Math.abs(bar.ink - median(letters.map(({ ink }) => ink))) > contrastOf(bar) * 0.3;
+  const headroom = ownColour ? 0 : Math.max(bar.h * 0.05, 1);
+  return !spaced && bottom(bar) >= baseline + bar.h * 0.11 && bar.y <= top - headroom;
 }

@@ -32,7 +32,9 @@ export function findDotRows(plane: Plane, lines: Line[]): Line[] {
 
 function isDot(plane: Plane, blob: Mark): boolean {
   const { x, y, w, h } = blob;
-  if (h < Math.max(3, 3 * plane.unit) || h > 16 * plane.unit || Math.abs(w - h) > 1 + h * 0.1) return false;
+  if (h < Math.max(3, 3 * plane.unit) || h > 16 * plane.unit) return false;
+  // A caret may have taken a slice off the last one.
+  if (w > h * 1.1 + 1 || w < h * 0.65) return false;
   return inkShare(plane, blob) >= 0.6 && isInked(plane, blob, x + w / 2, y + h / 2);
 }
 

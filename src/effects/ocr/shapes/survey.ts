@@ -6,8 +6,9 @@ import { isCrisp } from "../pixels/ink.js";
 import { surroundings, type Plane } from "../pixels/plane.js";
 import { eraseCarets } from "./carets.js";
 import { findDotRows } from "./dots.js";
+import { joinLines } from "./join.js";
 import { findKeyboardTop } from "./keyboard.js";
-import { joinLines, lineOf, type Line } from "./lines.js";
+import { lineOf, type Line } from "./lines.js";
 import { findPlates } from "./plates.js";
 import { signOf, type Sign } from "./signs.js";
 import { splitLine } from "./split.js";
@@ -129,9 +130,9 @@ function withoutHoles(lines: Candidate[]): Candidate[] {
   const isHole = (line: Candidate, other: Candidate) => {
     if (other === line || area(other) <= area(line)) return false;
     if (contrastOf(line) < contrastOf(other) * 0.3) return shareIn(grow(other, 5), line) > 0.7;
-    return isDark(line) !== isDark(other) && line.plate === other.plate && line.h > other.h * 0.15
-      ? contains(grow(other, 1), line) && (line.blobs.length < 3 || other.blobs.length > 2)
-      : false;
+    if (isDark(line) === isDark(other) || line.plate !== other.plate) return false;
+    const letters = other.blobs.filter(({ w, h }) => w <= h * 3 && h < line.h * 8);
+    return line.blobs.every((blob) => letters.some((letter) => contains(grow(letter, 2, 1), blob)));
   };
   return lines.filter((line) => !grid.near(grow(line, 5)).some((other) => isHole(line, other)));
 }

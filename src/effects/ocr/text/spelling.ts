@@ -37,7 +37,7 @@ function byShapes(words: string[], line: Line): string | undefined {
   if (characters.length !== glyphs.length) return undefined;
   const { baseline, capital } = metricsOf(line.blobs);
   const pitch = fixedPitch(line.blobs);
-  const tracking = Math.max(quantile(gapsOf(glyphs), 0.35), 0);
+  const tracking = Math.max(quantile(gapsOf(glyphs), 0.25), 0);
   let text = "";
   let [added, dropped] = [false, false];
   characters.forEach(({ character, spaced }, index) => {
