@@ -5,6 +5,9 @@ import { suggestion } from "../model/suggest.js";
 import { placesFor } from "../runtime/config/places.js";
 import { version } from "../runtime/version.js";
 import type { JournalQuery } from "../tools/tool.js";
+import type { ConfigureFlags } from "./configure.js";
+import type { DoctorFlags } from "./doctor.js";
+import type { InstallFlags } from "./install.js";
 import { assignments, collect, EXIT, log, print, printJson, seconds, wholeNumber } from "./io.js";
 import type { ServerFlags } from "./session.js";
 import type { TestFlags } from "./test.js";
@@ -16,6 +19,7 @@ interface JsonFlag {
 const RUN = "an id, its beginning, `last`, or the path of a run's folder or events file";
 const TARGET =
   "iphone, sim[:<APP.md or folder>], web[:<url>], desktop, window:<title or app>, image:<file>, or a name in targets.json";
+const CLIENTS = "claude-code, claude-desktop, cursor, vscode or codex";
 
 const program = new Command("reprise")
   .description("Eyes and hands for AI agents over MCP, with a journal that replays, diffs and exports.")
@@ -123,6 +127,36 @@ command("trust", "let this folder's own files allow tools and start programs")
     const folder = setTrust(placesFor(process.cwd(), process.env), !revoke);
     if (json) printJson({ folder, trusted: !revoke });
     else print(`${folder} is ${revoke ? "no longer" : "now"} trusted.`);
+  });
+
+command("doctor", "check this machine, and say how to mend what is wrong")
+  .option("--target <target>", TARGET)
+  .option("--grants", "have macOS show its prompts for the grants that are missing")
+  .option("--self-test", "try each way of seeing and touching the desktop, in a window of its own")
+  .option("--no-color", "print no colours")
+  .action(async (flags: DoctorFlags) => {
+    process.exitCode = await (await import("./doctor.js")).doctor(flags);
+  });
+
+command("configure", "choose the iPhone's keyboard layout")
+  .option("--layout <name>", "such as German, in place of the menu")
+  .action(async (flags: ConfigureFlags) => {
+    process.exitCode = await (await import("./configure.js")).configure(flags);
+  });
+
+command("install", "register this server with MCP clients")
+  .argument("[client...]", `${CLIENTS}; by default, those found`)
+  .option("--target <target>", TARGET)
+  .option("--allow <tools>", "tools that may act, separated by commas; or recommended, all or none")
+  .option("-y, --yes", "ask nothing, and allow the recommended tools")
+  .action(async (clients: string[], flags: InstallFlags) => {
+    process.exitCode = await (await import("./install.js")).runInstall(clients, flags);
+  });
+
+command("uninstall", "undo install; journals and skills stay")
+  .argument("[client...]", `${CLIENTS}; by default, all`)
+  .action(async (clients: string[], flags: JsonFlag) => {
+    process.exitCode = await (await import("./install.js")).runUninstall(clients, flags);
   });
 
 // A reader such as `head` may stop listening, which is no fault.
