@@ -2,6 +2,7 @@ import { toolResult } from "../mcp/result.js";
 import { InputError } from "../model/errors.js";
 import { isObject, tryJson } from "../model/json.js";
 import { suggestion } from "../model/suggest.js";
+import { prepareTarget } from "../runtime/prepare.js";
 import { EXIT, log, onInterrupt, print, printJson } from "./io.js";
 import { clientSession, type ServerFlags } from "./session.js";
 
@@ -21,6 +22,7 @@ export async function call(
       `The arguments of ${name} must be one JSON object, in single quotes, as in '{"text": "General"}'.`,
     );
   }
+  if (tool.toolset !== "journal") await prepareTarget(session.setup, log);
   onInterrupt(() => session.close());
   let failed = true;
   try {

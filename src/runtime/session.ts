@@ -1,7 +1,7 @@
 import { filter, takeWhile, type Observable } from "rxjs";
-import { Gateway } from "../effects/gateway.js";
+import { Gateway, type GatewayOptions } from "../effects/gateway.js";
 import { Natives } from "../effects/natives.js";
-import { openTarget } from "../effects/targets/open.js";
+import { openTarget as openBySpec } from "../effects/targets/open.js";
 import { Vault } from "../effects/vault.js";
 import type { StoredImage } from "../journal/frames.js";
 import { JournalFailure, JournalWriter } from "../journal/writer.js";
@@ -41,6 +41,7 @@ export class Session {
   constructor(
     readonly setup: Setup,
     private readonly command: string,
+    private readonly openTarget: GatewayOptions["openTarget"] = openBySpec,
   ) {}
 
   /** How many frames OCR has read in this run. */
@@ -147,7 +148,7 @@ export class Session {
     const input = { target: targets.start, tuning };
     const journal = new JournalWriter(places.journal, { version, command: this.command, ...input });
     const gateway = new Gateway({
-      ...{ journal, vault: this.vault, policy, skills, env, openTarget },
+      ...{ journal, vault: this.vault, policy, skills, env, openTarget: this.openTarget },
       natives: new Natives(native),
       readsByOcr: settings.screenDescriberMode === "ocr",
       specOf: (name) => targets.specOf(name),
