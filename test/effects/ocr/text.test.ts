@@ -109,6 +109,12 @@ describe.skipIf(!(await hasTesseract()))("text", () => {
     ]);
   });
 
+  it("does not take the holes in letters for a password", async () => {
+    const lines = ["about a good book", "zoom, oodles, 10000"];
+    const shapes = lines.map((line, row) => text(line, 20, 50 + row * 50, { size: 18, fill: "#999" }));
+    expect(textsOf(await readDrawing(shapes, { paper: "#000", scale: 2 }))).toEqual(lines);
+  });
+
   it.each([1, 2])("leaves out a caret, before a placeholder and after a text (scale %i)", async (scale) => {
     const labels = [text("Email", 20, 40, { fill: "#999" }), text("mail", 47, 100, { anchor: "end" })];
     const carets = [rect(19, 24, 2, 22, "#07f"), rect(47, 85, 1, 19, "#000"), rect(20, 150, 1, 19, "#000")];

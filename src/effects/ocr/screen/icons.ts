@@ -35,7 +35,7 @@ export function findIcons(
   const signs = free.filter(
     (shape) =>
       isSign(plane, shape, tiles) &&
-      !free.some((other) => other !== shape && contains(other, shape) && other.plate === shape.plate) &&
+      !free.some((other) => isPartOf(other, shape)) &&
       (!/[×−]/.test(shape.sign ?? "") || isArithmetic(shape)),
   );
   const parts = [
@@ -88,4 +88,10 @@ export function addDetections(elements: ScreenElement[], detections: Sighting[])
     merged = [...merged.filter((element) => !coincide(element.box, box)), { text, role: "icon", box }];
   }
   return merged;
+}
+
+/** What shows faintly through a glass button is no drawing that its sign is a part of. */
+function isPartOf(drawing: Candidate, shape: Candidate): boolean {
+  const alike = drawing.plate === shape.plate && contrastOf(drawing) > contrastOf(shape) / 2;
+  return drawing !== shape && alike && contains(drawing, shape);
 }

@@ -43,7 +43,7 @@ export async function survey(plane: Plane, phone: boolean, signal: AbortSignal):
   const switches = findSwitches(plane, blobs);
   blobs = blobs.filter((blob) => !switches.some((box) => shareIn(grow(box, 3 * plane.unit), blob) > 0.8));
   const plates = findPlates(plane, blobs);
-  const dotRows: Line[] = [];
+  const dotRows: Candidate[] = [];
   const found: Candidate[] = [];
   for (const [plate, marks] of byPlate(
     blobs.filter((blob) => !plates.has(blob) && !isRule(plane, blob)),
@@ -52,7 +52,7 @@ export async function survey(plane: Plane, phone: boolean, signal: AbortSignal):
     for (const alike of [marks.filter(isDark), marks.filter((mark) => !isDark(mark))]) {
       const lines = joinLines(alike).flatMap((line) => splitLine(plane, line));
       const rows = findDotRows(plane, lines);
-      dotRows.push(...rows);
+      dotRows.push(...rows.map((row) => ({ ...row, plate })));
       const rest = lines.filter((line) => !rows.some((row) => contains(row, line)));
       found.push(...gatherParts(plane, rest).map((line) => ({ ...line, plate })));
     }
@@ -68,7 +68,10 @@ export async function survey(plane: Plane, phone: boolean, signal: AbortSignal):
       .map((line) => ({ ...line, sign: signOf(plane, line), crowded: isCrowded(plane, line, grid) })),
     plates: [...plates].filter(shows),
     switches,
-    dotRows: dotRows.filter(shows),
+    // The holes in "oo" are round and evenly spaced too.
+    dotRows: dotRows.filter(
+      (row) => shows(row) && !grid.near(row).some((line) => line.plate === row.plate && contains(line, row)),
+    ),
     carets,
     keyboardTop,
   };
@@ -102,7 +105,8 @@ function gatherParts({ unit }: Plane, lines: Line[]): Line[] {
   const belong = (one: Line, other: Line) => {
     const gap = Math.max(gapX(one, other), gapY(one, other));
     const similar =
-      Math.min(contrastOf(one), contrastOf(other)) >= Math.max(contrastOf(one), contrastOf(other)) * 0.3;
+      Math.min(contrastOf(one), contrastOf(other)) >=
+      Math.max(contrastOf(one), contrastOf(other)) * (isLow(one) || isLow(other) ? 0.3 : 0.5);
     return (
       similar && gap <= (isLow(one) && isLow(other) ? 5.5 * unit : isLow(one) || isLow(other) ? 3 * unit : 0)
     );
