@@ -135,7 +135,8 @@ export class WebTarget implements Target {
     if (site) this.host.checkApp(site);
   }
 
-  private async started(signal: AbortSignal): Promise<Tabs> {
+  /** Its tabs, once the browser has started and opened its first page. */
+  async started(signal: AbortSignal): Promise<Tabs> {
     signal.throwIfAborted();
     this.lifetime.signal.throwIfAborted();
     if (!this.tabs) this.firstPage ??= this.openFirstPage().finally(() => (this.firstPage = undefined));

@@ -49,7 +49,7 @@ export class PixelTarget implements Target {
   constructor(
     private readonly host: TargetHost,
     private readonly surface: Surface,
-    private readonly dialect: Dialect,
+    readonly dialect: Dialect,
     private readonly timing: InputTiming,
   ) {
     this.device = host.natives.seat;
@@ -220,6 +220,13 @@ export class PixelTarget implements Target {
   }
 
   private async grab(toRead: boolean): Promise<Shot> {
+    const { shot, place } = await this.snapshot();
+    if (toRead) this.read = place;
+    return shot;
+  }
+
+  /** Its pixels as they are now, and where they lie. */
+  async snapshot(): Promise<{ shot: Shot; place: Place }> {
     const desktop = await this.host.natives.desktop();
     const place = await this.locate(desktop);
     const { window, bounds, app, title } = place;
@@ -228,8 +235,7 @@ export class PixelTarget implements Target {
       await desktop.capture(window && !place.hasPopups ? { window, bounds } : { area: bounds }),
       size,
     );
-    if (toRead) this.read = place;
-    return { bitmap, size, app, title };
+    return { shot: { bitmap, size, app, title }, place };
   }
 }
 
