@@ -8,10 +8,10 @@ import type { JournalQuery } from "../tools/tool.js";
 import type { ConfigureFlags } from "./configure.js";
 import type { DoctorFlags } from "./doctor.js";
 import type { InstallFlags } from "./install.js";
-import { assignments, collect, EXIT, log, print, printJson, seconds, wholeNumber } from "./io.js";
+import { assignments, collect, EXIT, log, print, printJson, wholeNumber } from "./io.js";
 import type { RecordFlags } from "./record.js";
 import type { ServerFlags } from "./session.js";
-import type { TestFlags } from "./test.js";
+import { addSkillCommands } from "./skill-commands.js";
 
 interface JsonFlag {
   json?: boolean;
@@ -109,32 +109,7 @@ withRange(command("export", "write a run as a skill that needs no model").argume
     return view({ about: "export", run, range: rangeOf(flags), output: flags.output, params }, flags);
   });
 
-command("test", "play skills, each on a fresh target")
-  .argument("[skill...]", "paths or names; by default, all in the skills folders")
-  .option("--target <target>", TARGET)
-  .option("--var <NAME=value>", "a variable's value (repeatable)", collect)
-  .option("--timeout <seconds>", "how long a step waits for its label", seconds)
-  .option("--dry-run", "check the skills without playing them")
-  .option("--no-compiled", "ignore compiled files")
-  .option("--confirm-destructive", "let the skills send, pay or delete")
-  .action(async (skills: string[], flags: TestFlags) => {
-    process.exitCode = await (await import("./test.js")).test(skills, flags);
-  });
-
-command("record", "write your own clicks, scrolls and keys as a skill")
-  .option(
-    "--target <target>",
-    "iphone, web[:<url>], desktop, window:<title or app>, or a name in targets.json",
-  )
-  .option("-o, --output <file>", "the skill, as .md or .yaml, or - for stdout", "recorded-skill.md")
-  .option("-n, --name <name>", "the skill's name")
-  .option("--description <text>", "what the skill does")
-  .option("--app <app>", "the app that it is for")
-  .option("--no-ocr", "read no pixels: taps keep their points, and typed text becomes variables")
-  .option("--force", "replace the output if it exists")
-  .action(async (flags: RecordFlags) => {
-    process.exitCode = await (await import("./record.js")).record(flags);
-  });
+addSkillCommands(command, { run: RUN, target: TARGET });
 
 command("trust", "let this folder's own files allow tools and start programs")
   .option("--revoke", "take that back")

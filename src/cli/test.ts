@@ -1,30 +1,84 @@
-import type { SkillFile } from "../effects/skill-files.js";
-import { stepText } from "../model/describe.js";
-import { plural, quote } from "../model/text.js";
+import { resolve } from "node:path";
+import { isFile } from "../effects/skills/files.js";
+import { readSkill, type SkillFile } from "../effects/skills/read.js";
+import { writeWhole } from "../journal/files.js";
+import { InputError, messageOf } from "../model/errors.js";
+import { plural } from "../model/text.js";
+import { prepareTarget } from "../runtime/prepare.js";
 import { Session } from "../runtime/session.js";
 import { loadSetup, type Setup } from "../runtime/setup.js";
-import {
-  dryRun,
-  playSkill,
-  skillsToTest,
-  type SkillReport,
-  type StepReport,
-  type TestOptions,
-} from "../runtime/skill-test.js";
+import { junit, playwrightReport } from "../runtime/testing/formats.js";
+import { dryRun, playSkill, type TestOptions } from "../runtime/testing/play.js";
+import type { SkillReport } from "../runtime/testing/report.js";
+import { selectSkills, shardOf } from "../runtime/testing/select.js";
+import { skillExtension } from "../skills/formats.js";
 import { assignments, EXIT, log, onInterrupt, print, printJson } from "./io.js";
+import { progress, verdict } from "./verdict.js";
 
+/** The flags of every command that plays skills. */
 export interface TestFlags {
   target?: string;
   var?: string[];
   timeout?: number;
   dryRun?: boolean;
-  compiled: boolean;
+  compiled?: boolean;
+  autoRecompile?: boolean;
+  failOnHeal?: boolean;
+  fromStep?: number;
   confirmDestructive?: boolean;
+  shard?: { index: number; count: number };
+  junit?: string;
+  reportJson?: string;
+  capture?: string;
+  screenshotDir?: string;
+  verbose?: boolean;
+  agent?: string | true;
   json?: boolean;
 }
 
-export async function test(names: string[], flags: TestFlags): Promise<number> {
-  const overrides = flags.timeout === undefined ? {} : { waitForTimeoutSeconds: flags.timeout };
+export function testOptions(flags: TestFlags): TestOptions {
+  const isCi = !/^(|0|false)$/i.test(process.env.CI ?? "");
+  return {
+    vars: assignments("--var", flags.var),
+    compiled: flags.compiled ?? true,
+    confirmDestructive: flags.confirmDestructive ?? false,
+    fromStep: flags.fromStep,
+    failOnHeal: flags.failOnHeal,
+    recompile: isCi || flags.autoRecompile === false ? "never" : "when healed",
+    results: resolve(flags.screenshotDir ?? "reprise-test-results"),
+  };
+}
+
+export function test(written: string[], flags: TestFlags): Promise<number> {
+  const { agent } = flags;
+  // The flag's value is optional, so it takes a skill that follows it.
+  const isSkill =
+    typeof agent === "string" && (skillExtension.test(agent) || isFile(agent) || agent.includes("/"));
+  if (typeof agent === "string" && !isSkill)
+    log("reprise: no model is set up, so a failure is diagnosed from its journal alone.");
+  return playAll(isSkill ? [agent, ...written] : written, flags, testOptions(flags), {});
+}
+
+/** A live run, whose screens become the compiled file. */
+export function compile(names: string[], flags: TestFlags): Promise<number> {
+  return playAll(
+    names,
+    flags,
+    { ...testOptions(flags), compiled: false, recompile: "always" },
+    { saveFrames: true },
+  );
+}
+
+async function playAll(
+  names: string[],
+  flags: TestFlags,
+  options: TestOptions,
+  settings: { saveFrames?: boolean },
+): Promise<number> {
+  const overrides = {
+    ...settings,
+    ...(flags.timeout === undefined ? {} : { waitForTimeoutSeconds: flags.timeout }),
+  };
   const setup = loadSetup({
     cwd: process.cwd(),
     env: process.env,
@@ -32,68 +86,54 @@ export async function test(names: string[], flags: TestFlags): Promise<number> {
     target: flags.target,
     overrides,
   });
-  const options: TestOptions = {
-    vars: assignments("--var", flags.var),
-    compiled: flags.compiled,
-    confirmDestructive: flags.confirmDestructive ?? false,
-  };
-  const skills = skillsToTest(names, setup, options);
-  if (skills.length === 0)
-    log(
-      `reprise: there are no skills in ${setup.skills.roots[0]} or ${setup.skills.roots[1]}. Give the path of one.`,
-    );
-  for (const warning of [...setup.warnings, ...skills.flatMap(({ warnings }) => warnings)])
-    log(`reprise: ${warning}`);
+  // All are read first, so that a fault in the last is known before the first has touched anything.
+  const all = selectSkills(names, setup.skills).map((path) => readSkill(path, options.compiled));
+  if (all.length === 0)
+    log(`reprise: there are no skills in ${setup.skills.roots[0]?.path}. Give the path of one.`);
+  if (options.fromStep !== undefined && all.length > 1) throw new InputError("--from-step takes one skill.");
+  for (const warning of setup.warnings) log(`reprise: ${warning}`);
+  if (!flags.dryRun) await prepareTarget(setup, log);
 
   const reports: SkillReport[] = [];
-  for (const skill of skills) {
-    const report = flags.dryRun ? dryRun(skill, setup, options) : await play(skill, setup, options);
+  for (const skill of shardOf(all, flags.shard)) {
+    const report = flags.dryRun ? dryRun(skill, setup, options) : await play(skill, setup, options, flags);
     reports.push(report);
+    for (const warning of report.warnings) log(`reprise: ${warning}`);
     if (!flags.json) print(verdict(report, skill, setup.targets.start));
   }
-  const ok = reports.length > 0 && reports.every((report) => report.ok);
-  if (flags.json) printJson({ ok, skills: reports });
-  else if (reports.length > 1)
+  return conclude(reports, flags, all.length > 0);
+}
+
+/** Writes the reports that were asked for, and gives the exit code. */
+export function conclude(reports: SkillReport[], flags: TestFlags, hadSkills = true): number {
+  const ok = hadSkills && reports.every((report) => report.ok);
+  if (flags.json) printJson({ ok, skills: reports.map(({ finalScreen, ...report }) => report) });
+  else if (reports.length !== 1 && hadSkills)
     print(`${reports.filter((report) => report.ok).length} of ${plural(reports.length, "skill")} passed`);
+  for (const [path, text] of [
+    [flags.junit, () => junit(reports)],
+    [flags.reportJson, () => playwrightReport(reports, flags.capture)],
+  ] as const) {
+    try {
+      if (path !== undefined) writeWhole(resolve(path), text(), 0o666);
+    } catch (error) {
+      throw new InputError(`${path} cannot be written (${messageOf(error)}). Choose another path.`);
+    }
+  }
   return ok ? EXIT.ok : EXIT.failed;
 }
 
-async function play(skill: SkillFile, setup: Setup, options: TestOptions): Promise<SkillReport> {
+async function play(
+  skill: SkillFile,
+  setup: Setup,
+  options: TestOptions,
+  flags: TestFlags,
+): Promise<SkillReport> {
   const session = new Session(setup, "test");
   const stopListening = onInterrupt(() => session.close());
-  const progress = ({ type, label, status, ms }: StepReport) =>
-    log(`  ${status.padEnd(7)} ${stepText(type, label)}${status === "skipped" ? "" : ` (${ms} ms)`}`);
   try {
-    return await playSkill(skill, session, options, progress);
+    return await playSkill(skill, session, options, progress(flags.verbose));
   } finally {
     stopListening();
   }
-}
-
-function verdict(
-  { name, run, ok, ms, steps, needs, error }: SkillReport,
-  skill: SkillFile,
-  target: string,
-): string {
-  const title = quote(name).slice(1, -1);
-  if (ok && run === null) {
-    return `VALID ${title}: ${plural(steps.length, "step")}${needs.length > 0 ? `; it needs ${needs.join(", ")}` : ""}`;
-  }
-  if (ok) return `PASS ${title}: ${plural(steps.length, "step")} in ${ms} ms, run ${run}`;
-  const index = steps.findIndex(({ status }) => status === "failed");
-  const step = steps[index];
-  const why = step
-    ? `${skill.path}:${skill.lines[index]}: ${stepText(step.type, step.label)}: ${step.message}`
-    : error;
-  const elsewhere = step && skill.recordedOn !== undefined && skill.recordedOn !== target;
-  return [
-    `FAIL ${title}`,
-    `  ${why}`,
-    ...(elsewhere
-      ? [
-          `  It was recorded on ${quote(skill.recordedOn ?? "")} and played on ${quote(target)}; --target chooses.`,
-        ]
-      : []),
-    ...(step ? [`  To see the run: reprise show ${run}`] : []),
-  ].join("\n");
 }

@@ -1,5 +1,6 @@
 import type { Action, PlainAction } from "../model/action.js";
 import type { EffectOf, EffectValue } from "../model/effect.js";
+import type { ScreenElement } from "../model/screen.js";
 import { PART_OF_SECRET, soundsSecret } from "../model/secret.js";
 import type { Device } from "./device.js";
 import type { Policy } from "./policy.js";
@@ -25,7 +26,7 @@ export async function act(
 ): Promise<EffectValue> {
   const { element, cursor } = effect;
   const { action, sealed } = opening(effect.action, vault);
-  const isSecretField = element !== undefined && (element.role === "password" || soundsSecret(element.text));
+  const isSecretField = isSecret(element);
   // Known before the first key, so that an error or a time-out cannot let it out.
   if (action.kind === "type" && isSecretField) vault.addSecret(action.text);
   policy.checkAction(effect, action, device);
@@ -47,4 +48,16 @@ function opening(action: Action, vault: Vault): { action: PlainAction; sealed?: 
     action: action.kind === "type" ? { kind: "type", text: plain } : { kind: "open", url: plain },
     sealed,
   };
+}
+
+function isSecret(field: ScreenElement | undefined): boolean {
+  return field !== undefined && (field.role === "password" || soundsSecret(field.text));
+}
+
+/** Text that went to no known field, or past a Tab, may have met a password's, so it counts as secret. */
+export function disclosedBy({ action, element }: EffectOf<"act">, vault: Vault): string | undefined {
+  if (action.kind !== "type" || !vault.knows(action.text)) return undefined;
+  const text = vault.open(action.text);
+  if (!element || isSecret(element) || /[\t\n]./s.test(text)) vault.addSecret(text);
+  return vault.disclose(text, element?.text);
 }

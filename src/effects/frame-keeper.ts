@@ -1,5 +1,5 @@
 import type { FrameStore } from "../journal/frames.js";
-import type { Device } from "./device.js";
+import type { Picture } from "./targets/target.js";
 
 /** Calls can outrun encoding. Past this many waiting frames, new ones are left out. */
 const LONGEST_BACKLOG = 100;
@@ -15,11 +15,11 @@ export class FrameKeeper {
     private readonly onFrame: (screen: string, frame: string) => void,
   ) {}
 
-  keep(device: Device, screen: string): void {
+  keep(screen: string, take: () => Promise<Picture | undefined>): void {
     if (this.framed.has(screen) || this.backlog >= LONGEST_BACKLOG) return;
     this.framed.add(screen);
     this.backlog += 1;
-    const grab = device.grabFrame();
+    const grab = take();
     this.encoding = this.encoding
       .then(async () => {
         const picture = await grab;

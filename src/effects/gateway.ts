@@ -1,20 +1,22 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { makePrivateFolder } from "../journal/files.js";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { makePrivateFolder, sha256 } from "../journal/files.js";
 import { FrameStore } from "../journal/frames.js";
 import { screenId, type JournalWriter } from "../journal/writer.js";
 import type { Effect, EffectOf, EffectResult, EffectValue } from "../model/effect.js";
 import { InputError, messageOf, Refusal } from "../model/errors.js";
 import type { Screen } from "../model/screen.js";
-import { act, actionMs } from "./acting.js";
+import { act, actionMs, disclosedBy } from "./acting.js";
 import { atMost, Device } from "./device.js";
 import { FrameKeeper } from "./frame-keeper.js";
-import { loadSkill } from "./load-skill.js";
+import { loadSkill, type SkillLoading } from "./skills/load.js";
+import { restoreSkill, type SkillProgress } from "./skills/restore.js";
+import type { Recollection } from "./recollection.js";
 import { lockDevice } from "./lock.js";
 import type { Natives } from "./natives.js";
 import { renderPicture } from "./pictures.js";
 import type { Policy } from "./policy.js";
-import type { SkillPlaces } from "./skill-files.js";
+import type { SkillPlaces } from "./skills/catalogue.js";
 import type { Target, TargetHost, TargetSpec } from "./targets/target.js";
 import type { Vault } from "./vault.js";
 import { startRecording, type Recording } from "./video.js";
@@ -31,6 +33,8 @@ export interface GatewayOptions {
   policy: Policy;
   /** Throws `Refusal` for a target that this run may not reach. */
   specOf: (target: string) => TargetSpec;
+  /** What this run calls the phone. Throws `Refusal` if it has none. */
+  phoneName: () => string;
   openTarget: (spec: TargetSpec, host: TargetHost) => Target;
   natives: Natives;
   /** Targets with a tree are read from their pixels too. */
@@ -54,6 +58,7 @@ export class Gateway {
   private readonly keeper: FrameKeeper;
   private readonly devices = new Map<string, Device>();
   private readonly held = new Map<string, () => void>();
+  private recollection?: Recollection;
   private recording?: Recording;
   private isServing = false;
 
@@ -102,7 +107,7 @@ export class Gateway {
         // It may carry a password or a token, which every screen's address would repeat.
         vault.address(spec.url);
       }
-      const folder = join(journal.folder, "targets", String(this.devices.size + 1));
+      const folder = join(journal.folder, "targets", sha256(name).slice(0, 8));
       makePrivateFolder(folder);
       const host: TargetHost = {
         folder,
@@ -127,7 +132,7 @@ export class Gateway {
 
   keepFrame(target: string, screen: string): void {
     const device = this.devices.get(target);
-    if (device && this.options.saveFrames) this.keeper.keep(device, screen);
+    if (device && this.options.saveFrames) this.keeper.keep(screen, () => device.grabFrame());
   }
 
   /** A call has ended, so other processes may have its devices, unless a touch is held on them. */
@@ -141,6 +146,16 @@ export class Gateway {
     }
   }
 
+  /** What may be known of the text that an action was to type, when its target never said where it went. */
+  typedBy(effect: EffectOf<"act">): string | undefined {
+    return disclosedBy(effect, this.options.vault);
+  }
+
+  /** Gives a resumed run back what its skill had kept in memory only. */
+  async restore(progress: SkillProgress, vars: Record<string, string>): Promise<void> {
+    this.recollection = await restoreSkill(progress, vars, this.loading());
+  }
+
   async close(): Promise<void> {
     const devices = [...this.devices.values()];
     await Promise.allSettled(devices.map((device) => device.lift()));
@@ -151,6 +166,16 @@ export class Gateway {
     this.releaseDevices();
   }
 
+  private loading(): SkillLoading {
+    const { skills, env, vault, policy, specOf, phoneName, readsByOcr } = this.options;
+    const windowOf = async (name: string) => {
+      const { target } = this.device(name);
+      await target.refresh?.();
+      return { size: target.status().size, ocr: readsByOcr || target.opaque === true };
+    };
+    return { places: skills, env, vault, policy, specOf, phoneName, windowOf };
+  }
+
   private noteLifted(target: string): void {
     if (!this.isServing) this.releaseDevices();
     this.options.journal.append({ type: "lifted", target });
@@ -159,7 +184,8 @@ export class Gateway {
 
   private timeLimit(effect: Effect): number {
     const { timeLimitMs, vault } = this.options;
-    if (effect.type === "connect" || effect.type === "skill") return timeLimitMs;
+    if (effect.type === "connect") return timeLimitMs;
+    if (effect.type === "skill") return timeLimitMs + START_MS;
     const limit =
       timeLimitMs + (this.device(effect.target).target.status().state === "connected" ? 0 : START_MS);
     if (effect.type === "observe") return limit + effect.settleMs + (effect.until?.waitMs ?? 0);
@@ -168,8 +194,9 @@ export class Gateway {
   }
 
   private async carryOut(effect: Effect, signal: AbortSignal): Promise<Performed> {
-    const { policy, vault, skills, env, specOf } = this.options;
+    const { policy } = this.options;
     const ok = (value: EffectValue): Performed => ({ result: { status: "ok", value } });
+    this.options.natives.recollection = "recall" in effect && effect.recall ? this.recollection : undefined;
     switch (effect.type) {
       case "observe":
         return this.observe(effect, signal);
@@ -188,11 +215,9 @@ export class Gateway {
         this.device(effect.target);
         return ok({ type: "connect" });
       case "skill": {
-        const isSimulated = (target: string) => specOf(target).type === "sim";
-        return ok({
-          type: "skill",
-          skill: loadSkill(effect, { places: skills, env, vault, policy, isSimulated }),
-        });
+        const { skill, recollection } = await loadSkill(effect, this.loading());
+        this.recollection = recollection;
+        return ok({ type: "skill", skill });
       }
     }
   }
@@ -214,11 +239,14 @@ export class Gateway {
     return device.alone(signal, async () => {
       for (;;) {
         if (until) await sleep(Math.min(POLL_MS, until.waitMs), undefined, { signal });
-        const screen = vault.maskScreen(await device.read(settleMs, source, signal));
+        const read = await device.read(settleMs, source, signal);
+        const screen = vault.maskScreen(read);
         const [id, now] = [screenId(screen), performance.now()];
         const elapsedMs = Math.ceil(now - start);
         if (until?.unlike === id && elapsedMs < until.waitMs) continue;
         device.screen = screen;
+        const picture = this.options.saveFrames && natives.pictureOf(read);
+        if (picture) this.keeper.keep(id, () => nextTurn(picture));
         const ocr = screen.source === "ocr" ? natives.takeOcrFacts() : undefined;
         const shownAt = device.target.shownAt ?? now - (ocr?.ms ?? 0);
         const sinceActionMs = device.actedAt && Math.max(Math.round(shownAt - device.actedAt), 0);

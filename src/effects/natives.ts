@@ -3,9 +3,10 @@ import type { OcrFacts } from "../model/effect.js";
 import { messageOf, Refusal } from "../model/errors.js";
 import { OCR_FAILED, type Screen, type Size } from "../model/screen.js";
 import type { Bitmap, Desktop } from "../native/port.js";
-import { differs } from "./bitmaps.js";
+import { differs, pictureOf } from "./bitmaps.js";
 import type { OcrSettings, ScreenReader } from "./ocr/port.js";
-import type { HealthCheck } from "./targets/target.js";
+import type { Recollection } from "./recollection.js";
+import type { HealthCheck, Picture } from "./targets/target.js";
 
 /** A first build takes longer than a client will wait, so a call gives up on it and the build goes on. */
 const BUILD_PATIENCE_MS = 20_000;
@@ -21,6 +22,9 @@ export interface NativeOptions {
 
 /** The desktop and the OCR engine of one run. Each is loaded on first use, so a fault in one spares other targets. */
 export class Natives {
+  /** Set while an effect may know a screen by its pixels. */
+  recollection?: Recollection;
+  private readonly pictures = new WeakMap<Screen["elements"], Picture>();
   private readonly lifetime = new AbortController();
   private building?: Promise<string>;
   private opening?: Promise<Desktop>;
@@ -55,10 +59,8 @@ export class Natives {
   async read(bitmap: Bitmap, frame: { size: Size; phone: boolean }, signal: AbortSignal): Promise<Screen> {
     const start = performance.now();
     try {
-      const reader = await this.reader();
-      const { reads } = reader;
-      const screen = await reader.read(bitmap, frame, signal);
-      this.spent.reads += reader.reads - reads;
+      const screen = this.recollection?.match(bitmap, frame) ?? (await this.recognise(bitmap, frame, signal));
+      this.pictures.set(screen.elements, pictureOf(bitmap, frame.size));
       this.spent.ms += performance.now() - start;
       this.spent.repainted ||= this.lastRead !== undefined && differs(this.lastRead, bitmap, frame.size);
       this.lastRead = bitmap;
@@ -66,6 +68,11 @@ export class Natives {
     } catch (error) {
       throw new Error(OCR_FAILED + messageOf(error), { cause: error });
     }
+  }
+
+  /** The very pixels that a screen was read from. */
+  pictureOf({ elements }: Screen): Picture | undefined {
+    return this.pictures.get(elements);
   }
 
   /** What reading has cost since this was last asked. */
@@ -86,6 +93,14 @@ export class Natives {
   async close(): Promise<void> {
     this.lifetime.abort();
     await Promise.allSettled([this.opening, this.loading].map(async (part) => (await part)?.close()));
+  }
+
+  private async recognise(...reading: Parameters<ScreenReader["read"]>): Promise<Screen> {
+    const reader = await this.reader();
+    const { reads } = reader;
+    const screen = await reader.read(...reading);
+    this.spent.reads += reader.reads - reads;
+    return screen;
   }
 
   private reader(): Promise<ScreenReader> {

@@ -110,6 +110,8 @@ export class Policy {
     ) {
       throw new Refusal(`Tapping ${quote(step.aim.text)} could send, pay or delete. ${CONFIRM}`);
     }
+    if (step.type === "drag" && "text" in step.to && this.needsConfirming(step.to.text, step.to.role))
+      throw new Refusal(`Dragging to ${quote(step.to.text)} could send, pay or delete. ${CONFIRM}`);
     if (step.type === "reset_app" && !(next?.type === "launch" && fold(next.name) === fold(step.name))) {
       throw new Refusal(
         `Force-quitting ${quote(step.name)} without launching it again could lose work. ${CONFIRM}`,

@@ -44,6 +44,13 @@ export class Vault implements Sealer {
     return { handle };
   }
 
+  /** For a handle that a process before this one gave out. */
+  restore({ handle }: Handle, text: string, secret = false): void {
+    if (secret) this.addSecret(text);
+    this.sealed.set(handle, text);
+    this.handles = Math.max(this.handles, Number(handle.slice(1)) || 0);
+  }
+
   address(url: string): Sealable {
     if (URL.canParse(url)) {
       const { password, searchParams, hash } = new URL(url);
@@ -53,6 +60,10 @@ export class Vault implements Sealer {
       }
     }
     return this.mask(url) === url ? url : this.text(url);
+  }
+
+  knows(text: Sealable): boolean {
+    return typeof text === "string" || this.sealed.has(text.handle);
   }
 
   open(text: Sealable): string {

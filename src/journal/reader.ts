@@ -20,6 +20,8 @@ interface Place {
 export class JournalReader {
   /** Faults that lose nothing that is there, such as a torn last line. */
   readonly warnings = new Set<string>();
+  /** The picture of each screen that has one, as far as the file has been read. */
+  readonly frames = new Map<string, string>();
   private start?: EventOf<"start">;
   private readonly places = new Map<string, Place>();
   private readonly screens = new Map<string, Screen>();
@@ -80,6 +82,10 @@ export class JournalReader {
     void this.header;
   }
 
+  get screenIds(): string[] {
+    return [...this.places.keys()];
+  }
+
   /** A screen that an event read so far has named. */
   screen(id: string): Screen {
     const screen = this.screens.get(id) ?? this.reread(id);
@@ -112,6 +118,8 @@ export class JournalReader {
     if (event.type === "start") {
       if (!isFirst) throw fail("a second run starts here. Keep one run in each file.");
       this.start = event;
+    } else if (event.type === "frame") {
+      this.frames.set(event.screen, event.frame);
     } else if (event.type === "screen") {
       this.places.set(event.id, place);
       this.remember(event.id, event.screen);
@@ -138,7 +146,7 @@ export class JournalReader {
 }
 
 function screensNamedBy(event: JournalEvent): (string | undefined)[] {
-  if (event.type === "step") return [event.before, event.after];
+  if (event.type === "step") return [event.before, event.after, ...(event.via ?? [])];
   return event.type === "result" && event.status === "ok" && event.value.type === "observe"
     ? [event.value.screen]
     : [];

@@ -1,13 +1,13 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { uptime } from "node:os";
 import { join, resolve } from "node:path";
-import { LowSync, type SyncAdapter } from "lowdb";
 import { z } from "zod";
 import { codeOf, InputError } from "../model/errors.js";
 import { eventSchema, type EventOf, type RunStatus } from "../model/event.js";
 import { tryJson } from "../model/json.js";
 import { quote } from "../model/text.js";
-import { EVENTS_FILE, isAlive, writeWhole } from "./files.js";
+import { cacheFile } from "./cache-file.js";
+import { EVENTS_FILE, isAlive } from "./files.js";
 import { readBytes } from "./reader.js";
 
 const summarySchema = z.object({
@@ -20,19 +20,9 @@ const summarySchema = z.object({
 const indexSchema = z.object({ runs: z.record(z.string(), summarySchema) });
 
 type Summary = z.infer<typeof summarySchema>;
-type Index = z.infer<typeof indexSchema>;
 export type RunListing = { id: string; path: string } & Summary;
 
 const EDGE_BYTES = 8192;
-
-/** lowdb's own file adapter drafts under one fixed name, which two processes would fight over. */
-function indexFile(path: string): SyncAdapter<Index> {
-  return {
-    read: () =>
-      existsSync(path) ? (indexSchema.safeParse(tryJson(readFileSync(path, "utf8"))).data ?? null) : null,
-    write: (index) => writeWhole(path, JSON.stringify(index)),
-  };
-}
 
 function runIds(root: string): string[] {
   try {
@@ -49,23 +39,17 @@ function runIds(root: string): string[] {
 
 /** Newest first. The folders are the truth; the index only saves reading the runs that have ended. */
 export function listRuns(root: string): RunListing[] {
-  const index = new LowSync(indexFile(join(root, "index.json")), { runs: {} });
-  index.read();
+  const index = cacheFile(join(root, "index.json"), indexSchema, { runs: {} });
   const known = new Map(Object.entries(index.data.runs));
   const listings = runIds(root).flatMap((id) => {
     const path = join(root, id, EVENTS_FILE);
     const summary = known.get(id) ?? summarise(path);
     return summary ? [{ id, path, ...summary }] : [];
   });
-  const ended = listings.filter(({ status }) => status !== "running");
-  if (ended.length !== known.size || ended.some(({ id }) => !known.has(id))) {
-    index.data.runs = Object.fromEntries(ended.map(({ id, path, ...summary }) => [id, summary]));
-    try {
-      index.write();
-    } catch {
-      // A journal on a full or read-only disk can still be listed.
-    }
-  }
+  // An interrupted run may yet be resumed.
+  const ended = listings.filter(({ status }) => status === "done" || status === "failed");
+  if (ended.length !== known.size || ended.some(({ id }) => !known.has(id)))
+    index.save({ runs: Object.fromEntries(ended.map(({ id, path, ...summary }) => [id, summary])) });
   return listings.sort((one, other) =>
     one.startedAt < other.startedAt ? 1 : one.startedAt > other.startedAt ? -1 : 0,
   );

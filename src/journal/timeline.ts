@@ -18,7 +18,7 @@ export interface Entry {
   task: number;
   type: string;
   label: string;
-  status: "passed" | "failed" | "skipped" | "unfinished";
+  status: "passed" | "healed" | "failed" | "skipped" | "unfinished";
   message?: string;
   fact?: EventOf<"step">;
 }
@@ -111,7 +111,7 @@ class TimelineBuilder {
           type: step.type,
           label: stepLabel(event),
           status,
-          message: fault?.message,
+          message: fault?.message ?? event.note,
           fact: event,
         };
         this.add(draft, this.beginning(event.call), event);

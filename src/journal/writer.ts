@@ -1,6 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, fdatasyncSync, fsyncSync, openSync, writeSync } from "node:fs";
-import { join } from "node:path";
+import {
+  appendFileSync,
+  closeSync,
+  fdatasyncSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  truncateSync,
+  writeSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { Subject, type Observable } from "rxjs";
 import { InputError, messageOf } from "../model/errors.js";
 import {
@@ -10,10 +19,19 @@ import {
   type JournalEvent,
   type Unstamped,
 } from "../model/event.js";
+import { tryJson } from "../model/json.js";
 import type { Screen } from "../model/screen.js";
 import { EVENTS_FILE, makePrivateFolder, PRIVATE_FILE, sha256 } from "./files.js";
 
-export type RunHeader = Pick<EventOf<"start">, "version" | "command" | "target" | "tuning">;
+export type RunHeader = Pick<EventOf<"start">, "version" | "command" | "cwd" | "target" | "tuning">;
+
+/** Where a journal that another process began has got to. */
+export interface Continuation {
+  id: string;
+  seq: number;
+  t: number;
+  screens: string[];
+}
 
 /** The journal cannot be written, so nothing more may be done in this run. */
 export class JournalFailure extends InputError {
@@ -37,7 +55,7 @@ export class JournalWriter {
   readonly events: Observable<JournalEvent>;
 
   private readonly subject = new Subject<JournalEvent>();
-  private readonly origin = performance.now();
+  private readonly origin: number = performance.now();
   private readonly screens = new Set<string>();
   private readonly file: number;
   private unwritten: JournalEvent[] = [];
@@ -45,23 +63,32 @@ export class JournalWriter {
   private failure?: JournalFailure;
   private closed = false;
 
-  constructor(root: string, header: RunHeader) {
+  /** Starts a run under `place`, a folder; or goes on with one, where `place` is its events file. */
+  constructor(place: string, from: RunHeader | Continuation) {
+    this.events = this.subject.asObservable();
     const startedAt = new Date().toISOString();
     const digits = startedAt.replace(/\D/g, "");
-    this.id = `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${digits.slice(14)}${randomBytes(2).toString("hex")}`;
-    this.folder = join(root, this.id);
-    this.path = join(this.folder, EVENTS_FILE);
-    this.events = this.subject.asObservable();
+    const isNew = "version" in from;
+    this.id = isNew
+      ? `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${digits.slice(14)}${randomBytes(2).toString("hex")}`
+      : from.id;
+    this.path = isNew ? join(place, this.id, EVENTS_FILE) : place;
+    this.folder = dirname(this.path);
     try {
-      makePrivateFolder(this.folder);
-      this.file = openSync(this.path, "ax", PRIVATE_FILE);
-      for (const folder of [this.folder, root]) syncFolder(folder);
+      if (isNew) makePrivateFolder(this.folder);
+      else mendEnd(this.path);
+      this.file = openSync(this.path, isNew ? "ax" : "a", PRIVATE_FILE);
+      for (const folder of [this.folder, dirname(this.folder)]) syncFolder(folder);
     } catch (error) {
       throw new JournalFailure(this.path, error);
     }
-    const versions = { format: FORMAT_VERSION, behaviour: BEHAVIOUR_VERSION };
-    this.append({ type: "start", ...versions, id: this.id, startedAt, pid: process.pid, ...header });
-    this.flush();
+    if (isNew) {
+      const versions = { format: FORMAT_VERSION, behaviour: BEHAVIOUR_VERSION };
+      this.append({ type: "start", ...versions, id: this.id, startedAt, pid: process.pid, ...from });
+      this.flush();
+    } else {
+      [this.seq, this.origin, this.screens] = [from.seq, this.origin - from.t, new Set(from.screens)];
+    }
   }
 
   /** Returns the event's seq. */
@@ -117,4 +144,13 @@ function syncFolder(path: string): void {
   } finally {
     closeSync(folder);
   }
+}
+
+/** Takes away a torn last line, which nothing was ever done about, and ends a whole one. */
+function mendEnd(path: string): void {
+  const bytes = readFileSync(path);
+  const end = bytes.lastIndexOf("\n") + 1;
+  if (end === bytes.length) return;
+  if (tryJson(bytes.toString("utf8", end)) === undefined) truncateSync(path, end);
+  else appendFileSync(path, "\n");
 }

@@ -3,6 +3,7 @@ import type { EffectEvent, LoadedSkill } from "../model/effect.js";
 import type { Fact } from "../model/event.js";
 import type { Fault, Job, JobOutcome, Sight, StepOutcome, Tuning, View } from "../model/job.js";
 import type { Step } from "../model/step.js";
+import { advance, type Cursor } from "./cursor.js";
 import { effect, outboxOf } from "./effect.js";
 import { errandMachine } from "./errand/index.js";
 import type { StepInput, StepOutput } from "./step-context.js";
@@ -23,6 +24,7 @@ export interface PlaybackOutput {
 interface PlaybackContext extends PlaybackInput {
   known: View[];
   steps: Step[];
+  cursor: Cursor;
   played: StepOutcome[];
   skill?: LoadedSkill;
   fault?: Fault;
@@ -42,21 +44,34 @@ export const playbackMachine = setup({
   guards: {
     needsLoading: ({ context }) => "skill" in context.job.source && !context.skill,
     stepFailed: ({ context }) => context.played.at(-1)?.status === "failed",
-    stepsRemain: ({ context }) => context.played.length < context.steps.length,
+    stepsRemain: ({ context }) => context.cursor.at < context.steps.length,
   },
   actions: {
     recordStep: enqueueActions(({ context, enqueue, system }, { outcome, sight }: StepOutput) => {
-      enqueue.assign({ sight, played: [...context.played, outcome] });
-      const fact = stepFact(context.call, context.played.length, outcome);
+      const { steps, cursor, played, call } = context;
+      enqueue.assign({
+        sight,
+        played: [...played, { index: cursor.at, ...outcome }],
+        cursor: advance(steps, cursor, outcome.holds),
+      });
+      const fact = stepFact(call, cursor.at, outcome);
       enqueue(() => outboxOf(system).push({ kind: "fact", fact }));
     }),
     skipTheRest: enqueueActions(({ context, enqueue, system }) => {
       const { call, steps, played } = context;
+      const from = (played.at(-1)?.index ?? 0) + 1;
+      const target = targetOf(context);
       const skipped = steps
-        .slice(played.length)
-        .map((step): StepOutcome => ({ step, target: targetOf(context), status: "skipped", actions: 0 }));
+        .slice(from)
+        .map((step, offset): StepOutcome => ({
+          step,
+          index: from + offset,
+          target,
+          status: "skipped",
+          actions: 0,
+        }));
       enqueue.assign({ played: [...played, ...skipped] });
-      const facts = skipped.map((outcome, index) => stepFact(call, played.length + index, outcome));
+      const facts = skipped.map((outcome, offset) => stepFact(call, from + offset, outcome));
       enqueue(() => facts.forEach((fact) => outboxOf(system).push({ kind: "fact", fact })));
     }),
   },
@@ -66,6 +81,7 @@ export const playbackMachine = setup({
     ...input,
     known: input.sight.views,
     steps: "steps" in input.job.source ? input.job.source.steps : [],
+    cursor: { at: 0, open: [] },
     played: [],
   }),
   initial: "choosing",
@@ -84,14 +100,18 @@ export const playbackMachine = setup({
         input: ({ context }) => {
           const { source, gated } = context.job;
           if (!("skill" in source)) throw new Error("Playback came to load a job that names no skill.");
-          const { skill: name, vars, compiled } = source;
-          return { type: "skill", target: targetOf(context), name, vars, compiled, gated };
+          const { skill: name, vars, compiled, fromStep } = source;
+          return { type: "skill", target: targetOf(context), name, vars, compiled, gated, fromStep };
         },
       },
       on: {
         loaded: {
           target: "choosing",
-          actions: assign(({ event: { skill } }) => ({ skill, steps: skill.steps })),
+          actions: assign(({ event: { skill } }) => ({
+            skill,
+            steps: skill.steps,
+            cursor: { at: skill.start ?? 0, open: [] },
+          })),
         },
         mishap: {
           target: "ended",
@@ -136,7 +156,10 @@ export const playbackMachine = setup({
   output: ({ context: { sight, fault, skill, played, known } }) => ({
     sight,
     outcome: {
-      ok: !fault && played.every(({ status }) => status === "passed"),
+      ok:
+        !fault &&
+        played.every(({ status }) => status !== "failed") &&
+        played.some(({ status }) => status !== "skipped"),
       fault,
       skill,
       steps: played,
@@ -152,30 +175,47 @@ function targetOf({ job, sight, played }: PlaybackContext): string {
 }
 
 function nextStep(context: PlaybackContext): StepInput {
-  const { steps, played, sight, tuning, job } = context;
-  const step = steps[played.length];
+  const { steps, sight, tuning, job, skill } = context;
+  const { at } = context.cursor;
+  const step = steps[at];
   if (!step) throw new Error("Playback came to play a step past the last.");
   const { patienceMs, gated, cursor } = job;
-  return { step, target: targetOf(context), sight, tuning, patienceMs, gated, cursor };
+  const input = { step, target: targetOf(context), sight, tuning, patienceMs, gated, cursor };
+  if (!skill) return input;
+  const next = steps[advance(steps, context.cursor, false).at];
+  return { next, obstacles: skill.obstacles, recall: skill.recall, ...input };
 }
 
 function stepFact(call: number, index: number, outcome: StepOutcome): Fact {
-  const { step, target, status, fault, actions, before, after, element, typed, measuredMs } = outcome;
-  const repainted = (actions > 0 && outcome.ocr?.repainted) || undefined;
-  const screens = { before: before?.id, after: after?.id };
-  return {
-    type: "step",
-    call,
-    index,
+  const {
     step,
     target,
     status,
     fault,
     actions,
-    ...screens,
+    before,
+    after,
     element,
     typed,
-    repainted,
     measuredMs,
+    holds,
+    via,
+    note,
+  } = outcome;
+  const repainted = (actions > 0 && outcome.ocr?.repainted) || undefined;
+  return {
+    ...{
+      type: "step",
+      call,
+      index,
+      step,
+      target,
+      status,
+      fault,
+      actions,
+      before: before?.id,
+      after: after?.id,
+    },
+    ...{ element, typed, repainted, measuredMs, holds, via, note, frame: outcome.picture?.frame },
   };
 }

@@ -14,6 +14,7 @@ import { quote } from "../model/text.js";
 import { withoutClocks } from "../screen/clocks.js";
 import { asOcrReads } from "../screen/echo.js";
 import { elementAt, findLabel, likeliestLabels } from "../screen/find.js";
+import { elementMismatch, gistOn } from "../screen/guard.js";
 import { linesOf } from "../screen/lines.js";
 import { referable, refName } from "../screen/refs.js";
 import type { Resolution } from "./resolve.js";
@@ -26,16 +27,20 @@ export function resolveTap(
   view: View,
   known: View | undefined,
 ): Resolution {
-  if ("at" in aim) return byPoint(aim.at, view.screen, known?.screen);
+  if ("at" in aim) {
+    const [was, is] = [guard?.element?.text ?? "", elementAt(view.screen, aim.at)?.text ?? ""];
+    const gist = gistOn(view.screen);
+    if (!guard?.texts || gist(was) === gist(is)) return byPoint(aim.at, view.screen, known?.screen);
+    return unmet(
+      "wrong_screen",
+      `${pointText(aim.at)} held ${quote(was)} when this step was recorded, and now holds ${quote(is)}.`,
+    );
+  }
   if ("ref" in aim) return byRef(aim.ref, view);
   const resolution = byLabel(aim, view);
-  const role = resolution.kind === "act" ? resolution.element?.role : undefined;
-  const isGuess = view.screen.source === "ocr";
-  if (role === undefined || guard?.role === undefined || role === guard.role || isGuess) return resolution;
-  return unmet(
-    "wrong_screen",
-    `${quote(aim.text)} was a ${guard.role} when this step was recorded, and is now a ${role}.`,
-  );
+  const element = resolution.kind === "act" ? resolution.element : undefined;
+  const mismatch = guard && element && elementMismatch(guard, element, view.screen, aim.index !== undefined);
+  return mismatch ? unmet("wrong_screen", mismatch) : resolution;
 }
 
 /** What is on a screen that lacks a label, and where else it may be. */

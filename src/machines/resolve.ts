@@ -3,10 +3,8 @@ import type { Fault, Tuning, View } from "../model/job.js";
 import { hasState, type Screen, type ScreenElement } from "../model/screen.js";
 import type { Step, StepOf } from "../model/step.js";
 import { fold, plural, quote } from "../model/text.js";
-import { withoutClocks } from "../screen/clocks.js";
-import { asOcrReads } from "../screen/echo.js";
 import { findLabel, focusedField, showing, shows } from "../screen/find.js";
-import { placeText } from "../screen/lines.js";
+import { screenMismatch } from "../screen/guard.js";
 import { resolveGesture } from "./resolve-gesture.js";
 import { absence } from "./resolve-tap.js";
 
@@ -17,7 +15,7 @@ import { absence } from "./resolve-tap.js";
 export type Resolution =
   | { kind: "act"; action: Action; element?: ScreenElement }
   | { kind: "errand"; element?: ScreenElement }
-  | { kind: "met"; provisional?: boolean }
+  | { kind: "met"; provisional?: boolean; holds?: boolean }
   | { kind: "unmet" | "impossible"; fault: Fault };
 
 export interface Situation {
@@ -49,7 +47,13 @@ export function resolve(situation: Situation, view: View): Resolution {
     case "type": {
       const element = fieldOf(view);
       if (element || screen.source === "ocr")
-        return { kind: "act", action: { kind: "type", text: step.text }, element };
+        return (
+          wrongField(step, element, screen) ?? {
+            kind: "act",
+            action: { kind: "type", text: step.text },
+            element,
+          }
+        );
       const message = "No field has the keyboard, so nothing was typed. Tap a field first.";
       return { kind: "unmet", fault: { code: "no_focus", message } };
     }
@@ -67,7 +71,11 @@ export function resolve(situation: Situation, view: View): Resolution {
       return { kind: "act", action: { kind: step.type } };
     case "measure":
     case "survey":
+    case "clear_field":
       return { kind: "errand" };
+    case "condition":
+    case "repeat":
+      return testOf(step, screen);
     case "wait_for":
       return step.gone ? expectAbsent(step.label, screen) : expectShown(step.label, screen);
     case "assert_visible":
@@ -102,11 +110,26 @@ function fieldOf({ screen, focus }: View): ScreenElement | undefined {
 }
 
 function wrongScreen({ guard }: Step, screen: Screen): Fault | undefined {
-  if (guard?.title === undefined) return undefined;
-  const gist = (title: string) => (screen.source === "ocr" ? asOcrReads : fold)(withoutClocks(title));
-  if (gist(guard.title) === gist(screen.title ?? "")) return undefined;
-  const message = `This step was recorded on the screen ${quote(guard.title)}, but the screen is ${placeText(screen)}. Nothing was touched.`;
-  return { code: "wrong_screen", message };
+  const mismatch = guard && screenMismatch(guard, screen);
+  return mismatch ? { code: "wrong_screen", message: `${mismatch} Nothing was touched.` } : undefined;
+}
+
+function wrongField(
+  { guard }: Step,
+  field: ScreenElement | undefined,
+  { source }: Screen,
+): Resolution | undefined {
+  const was = guard?.element?.text;
+  if (was === undefined || source === "ocr" || !field || fold(was) === fold(field.text)) return undefined;
+  const message = `This step was recorded in the field ${quote(was)}, but ${quote(field.text)} has the keyboard. Nothing was typed.`;
+  return { kind: "unmet", fault: { code: "wrong_screen", message } };
+}
+
+function testOf({ label, negated = false }: StepOf<"condition" | "repeat">, screen: Screen): Resolution {
+  if (label === undefined) return { kind: "met", holds: true };
+  if (screen.blank) return expectAbsent(label, screen);
+  const isShown = shows(screen, label);
+  return { kind: "met", holds: isShown !== negated, provisional: !isShown && screen.busy !== undefined };
 }
 
 /** A label that only a banner or the keyboard hides is not reached yet, whatever else mentions it. */

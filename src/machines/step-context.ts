@@ -2,7 +2,8 @@ import { pointsOf, type CursorMode } from "../model/action.js";
 import type { EffectEvent, PictureFacts } from "../model/effect.js";
 import type { Fault, Sight, StepOutcome, Tuning, View } from "../model/job.js";
 import type { Point, ScreenElement, Source } from "../model/screen.js";
-import { isCheck, isPress, type Step } from "../model/step.js";
+import { isCheck, isPress, type Obstacle, type Step } from "../model/step.js";
+import { quote } from "../model/text.js";
 import { likelyField } from "../screen/echo.js";
 import { withView } from "../screen/refs.js";
 import type { Resolution } from "./resolve.js";
@@ -18,6 +19,10 @@ export interface StepInput {
   /** For a part of an errand: the tool that it is done for, and how that reads the screen. */
   under?: string;
   source?: Source;
+  /** For a step of a skill: the one after it, the dialogs that may be dismissed, and whether screens may be recalled. */
+  next?: Step;
+  obstacles?: Obstacle[];
+  recall?: boolean;
 }
 
 export interface StepOutput {
@@ -37,6 +42,10 @@ export interface StepContext extends StepInput {
   waitedMs: number;
   actions: number;
   isErrand?: boolean;
+  /** The labels that were tapped to get obstacles out of the way. */
+  dismissed?: string[];
+  healed?: string;
+  via?: string[];
   element?: ScreenElement;
   typed?: string;
   liftedAt?: Point;
@@ -53,7 +62,7 @@ export function isUndecided(resolution: Resolution | undefined): boolean {
 export function timeLimit({ step, tuning, patienceMs }: StepContext): number {
   if (step.type === "wait_for")
     return step.timeoutSeconds === undefined ? tuning.waitMs : step.timeoutSeconds * 1000;
-  return isCheck(step) ? tuning.assertMs : patienceMs;
+  return isCheck(step) || step.type === "condition" || step.type === "repeat" ? tuning.assertMs : patienceMs;
 }
 
 export function unmetFault(context: StepContext): Fault | undefined {
@@ -92,7 +101,7 @@ export function stepOutput(context: StepContext): StepOutput {
     outcome: {
       step,
       target,
-      status: fault ? "failed" : "passed",
+      status: fault ? "failed" : step.type === "remember" ? "skipped" : context.healed ? "healed" : "passed",
       fault,
       actions,
       before,
@@ -101,7 +110,9 @@ export function stepOutput(context: StepContext): StepOutput {
       typed,
       picture,
       video,
-      note,
+      note: context.dismissed || context.healed ? notesOf(context) : note,
+      holds: resolution?.kind === "met" ? resolution.holds : undefined,
+      via: context.via,
       durationMs:
         resolution?.kind === "act" && "durationMs" in resolution.action
           ? resolution.action.durationMs
@@ -111,4 +122,9 @@ export function stepOutput(context: StepContext): StepOutput {
       sinceActionMs: seen?.sinceActionMs,
     },
   };
+}
+
+function notesOf({ dismissed = [], healed, note }: StepContext): string {
+  const dismissals = dismissed.map((label) => `A dialog was dismissed with ${quote(label, 60)}.`);
+  return [...dismissals, healed, note].filter(Boolean).join(" ");
 }

@@ -3,6 +3,8 @@ import type { Source } from "../model/screen.js";
 import { isPress } from "../model/step.js";
 import { timeLimit, type StepContext } from "./step-context.js";
 
+const STILL_MS = 200;
+
 /** A ref or a point means what it meant in the reading that it came from. */
 function sourceOf({ step, known, source }: StepContext): Source | undefined {
   if (step.type === "look" || step.type === "survey") return step.source;
@@ -14,7 +16,7 @@ export function firstLook(context: StepContext): Effect {
   const { step, target, tuning, known } = context;
   const looks = step.type === "look" || step.type === "survey" || step.type === "screenshot";
   const settleMs = looks ? (step.settleMs ?? tuning.settleMs) : known ? 0 : tuning.settleMs;
-  return { type: "observe", target, settleMs, source: sourceOf(context) };
+  return { type: "observe", target, settleMs, source: sourceOf(context), recall: context.recall };
 }
 
 export function nextLook(context: StepContext): Effect {
@@ -26,12 +28,15 @@ export function nextLook(context: StepContext): Effect {
     target,
     settleMs: Math.min(tuning.settleMs, waitMs),
     source: sourceOf(context),
+    recall: context.recall,
     until,
   };
 }
 
-export function lookAfter({ target, tuning, source }: StepContext): Effect {
-  return { type: "observe", target, settleMs: tuning.settleMs, source };
+/** An action that showed nothing when it was recorded is not watched for long. */
+export function lookAfter({ step, target, tuning, source, recall }: StepContext): Effect {
+  const settleMs = recall && step.guard?.still ? Math.min(tuning.settleMs, STILL_MS) : tuning.settleMs;
+  return { type: "observe", target, settleMs, source, recall };
 }
 
 export function actionEffect({
@@ -42,11 +47,12 @@ export function actionEffect({
   gated,
   under,
   cursor,
+  recall,
 }: StepContext): Effect {
   if (resolution?.kind !== "act") throw new Error("The step machine came to act with no action resolved.");
   const { action, element } = resolution;
   const app = (after ?? before)?.screen.app;
-  return { type: "act", target, action, app, element, gated: gated || undefined, under, cursor };
+  return { type: "act", target, action, app, element, gated: gated || undefined, under, cursor, recall };
 }
 
 export function captureEffect({ step, target }: StepContext): Effect {

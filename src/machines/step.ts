@@ -4,6 +4,7 @@ import { OCR_FAILED } from "../model/screen.js";
 import { startsAfresh, type Step } from "../model/step.js";
 import { see, viewOf } from "../screen/refs.js";
 import { effect } from "./effect.js";
+import { healing, obstacleTap, OUTCOME_UNKNOWN, showsItHappened } from "./recovery.js";
 import { blindAction, resolve } from "./resolve.js";
 import {
   focusAfter,
@@ -31,7 +32,7 @@ export const stepMachine = setup({
   },
   actors: { effect },
   guards: {
-    isMark: ({ context }) => context.step.type === "mark",
+    isOnlyNoted: ({ context: { step } }) => step.type === "mark" || step.type === "remember",
     switchesTarget: ({ context }) => context.step.type === "target",
     needsModel: ({ context }) => context.step.type === "prose",
     films: ({ context: { step } }) => step.type === "start_recording" || step.type === "stop_recording",
@@ -41,6 +42,9 @@ export const stepMachine = setup({
       wantsPicture(step) && event.type === "mishap" && event.error.startsWith(OCR_FAILED),
     isErrand: ({ context }) => context.resolution?.kind === "errand",
     goesByHand: ({ event }) => event.type === "acted" && event.byHand === true,
+    meetsObstacle: ({ context }) => obstacleTap(context) !== undefined,
+    wasNeverSent: ({ event }) => event.type === "mishap" && event.status === "unsent",
+    wasInterrupted: ({ event }) => event.type === "mishap" && event.status === "interrupted",
     canAct: ({ context }) => context.resolution?.kind === "act",
     worthWaiting: ({ context }) => isUndecided(context.resolution) && context.waitedMs < timeLimit(context),
     isUnmet: ({ context }) => context.resolution?.kind !== "met",
@@ -64,10 +68,22 @@ export const stepMachine = setup({
       const action = blindAction(context.step);
       return { resolution: action && { kind: "act" as const, action } };
     }),
-    countAction: assign(({ context: { actions, resolution } }) => ({
-      actions: actions + 1,
-      element: resolution?.kind === "act" ? resolution.element : undefined,
-    })),
+    aimAtObstacle: assign(({ context }) => {
+      const resolution = obstacleTap(context);
+      const label = (resolution?.kind === "act" && resolution.element?.text) || "";
+      return { resolution, dismissed: [...(context.dismissed ?? []), label] };
+    }),
+    countAction: assign(({ context }) => {
+      const { actions, resolution, step, after, via } = context;
+      const element = resolution?.kind === "act" ? resolution.element : undefined;
+      const healed = step.guard && healing({ ...context, element });
+      return { actions: actions + 1, element, healed, via: after && [...(via ?? []), after.id] };
+    }),
+    judgeRecovery: assign(({ context }) => {
+      const { after, fault } = context;
+      if (fault || !after || !showsItHappened(context, after)) return { fault: OUTCOME_UNKNOWN };
+      return { note: "The process died during this action, and the screen shows that it happened." };
+    }),
     judgeResult: assign(({ context, event }) => {
       assertEvent(event, "observed");
       const left = startsAfresh(context.step) || context.step.type === "back";
@@ -114,7 +130,7 @@ export const stepMachine = setup({
   states: {
     starting: {
       always: [
-        { guard: "isMark", target: "ended" },
+        { guard: "isOnlyNoted", target: "ended" },
         { guard: "switchesTarget", target: "connecting" },
         { guard: "films", target: "filming" },
         {
@@ -157,6 +173,7 @@ export const stepMachine = setup({
     },
     resolving: {
       always: [
+        { guard: "meetsObstacle", target: "dismissing" },
         { guard: "canAct", target: "acting" },
         { guard: "isErrand", target: "ended", actions: assign({ isErrand: true }) },
         { guard: "worthWaiting", target: "waiting" },
@@ -164,6 +181,22 @@ export const stepMachine = setup({
         { guard: "wantsPicture", target: "capturing" },
         { target: "ended" },
       ],
+    },
+    dismissing: {
+      entry: "aimAtObstacle",
+      invoke: { src: "effect", input: ({ context }) => actionEffect(context) },
+      // Whatever came of a dismissal that was cut off, the screen says what to do next.
+      on: {
+        acted: "lookingAgain",
+        mishap: [
+          { guard: "wasNeverSent", target: "lookingAgain" },
+          { guard: "wasInterrupted", target: "lookingAgain" },
+        ],
+      },
+    },
+    lookingAgain: {
+      invoke: { src: "effect", input: ({ context }) => lookAfter(context) },
+      on: { observed: { target: "resolving", actions: "takeInScreen" } },
     },
     waiting: {
       invoke: { src: "effect", input: ({ context }) => nextLook(context) },
@@ -181,8 +214,24 @@ export const stepMachine = setup({
           },
           { target: "settling", actions: assign(({ event: { typed, liftedAt } }) => ({ typed, liftedAt })) },
         ],
-        mishap: { target: "ended", actions: "noteFailedAction" },
+        mishap: [
+          {
+            guard: "wasNeverSent",
+            target: "lookingAgain",
+            actions: assign({ actions: ({ context }) => context.actions - 1 }),
+          },
+          {
+            guard: "wasInterrupted",
+            target: "recovering",
+            actions: assign({ typed: ({ event }) => event.typed }),
+          },
+          { target: "ended", actions: "noteFailedAction" },
+        ],
       },
+    },
+    recovering: {
+      invoke: { src: "effect", input: ({ context }) => lookAfter(context) },
+      on: { observed: { target: "verifying", actions: ["judgeResult", "judgeRecovery"] } },
     },
     settling: {
       invoke: { src: "effect", input: ({ context }) => lookAfter(context) },

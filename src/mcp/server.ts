@@ -25,6 +25,7 @@ import { version } from "../runtime/version.js";
 import { jsonSchemaOf } from "../tools/arguments.js";
 import type { Tool } from "../tools/tool.js";
 import { instructions } from "./instructions.js";
+import { offerSkills } from "./prompts.js";
 import { toolResult } from "./result.js";
 
 /** Clients give a request up after a silent minute. */
@@ -35,7 +36,7 @@ const WATCH_MS = 500;
 export function createServer(session: Session): Server {
   const server = new Server(
     { name: "reprise", version },
-    { capabilities: { tools: { listChanged: true } }, instructions },
+    { capabilities: { tools: { listChanged: true }, prompts: {} }, instructions },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: session.allowed.map(listing) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
@@ -59,6 +60,7 @@ export function createServer(session: Session): Server {
     };
     return toolResult(await session.call(tool, params.arguments, { signal, follow }));
   });
+  offerSkills(server, session.setup);
   server.onclose = announceToolChanges(server, session);
   return server;
 }

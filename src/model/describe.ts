@@ -36,6 +36,7 @@ export function stepLabel({ step, element, typed }: PlayedStep): string {
       return step.mode;
     case "type":
     case "prose":
+    case "remember":
       return opened(step.text);
     case "press_key":
       return [...step.modifiers, opened(step.key)].join("+");
@@ -49,6 +50,8 @@ export function stepLabel({ step, element, typed }: PlayedStep): string {
     case "screenshot":
     case "measure":
       return step.name ?? "";
+    case "repeat":
+      return step.label ?? `${step.max} times`;
     default:
       return "label" in step ? step.label : "";
   }

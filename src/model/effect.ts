@@ -9,7 +9,7 @@ import {
   type Point,
   type Screen,
 } from "./screen.js";
-import { stepSchema } from "./step.js";
+import { obstacleSchema, stepSchema } from "./step.js";
 
 /** Everything that a machine can ask of the world. */
 export const effectSchema = z.discriminatedUnion("type", [
@@ -18,6 +18,7 @@ export const effectSchema = z.discriminatedUnion("type", [
     target: z.string(),
     settleMs: z.number(),
     source: sourceSchema.optional().describe("Absent: as the target and the settings have it"),
+    recall: z.boolean().optional().describe("A screen of the loaded skill may be known by its pixels"),
     until: z
       .object({ unlike: z.string(), waitMs: z.number() })
       .optional()
@@ -31,6 +32,7 @@ export const effectSchema = z.discriminatedUnion("type", [
     element: elementSchema.optional().describe("What the action hits, or the field that has the keys"),
     gated: z.boolean().optional().describe("The action may not send, pay or delete"),
     under: z.string().optional().describe("The tool whose permission it needs, where that is not its own"),
+    recall: z.boolean().optional(),
     cursor: cursorModeSchema.optional(),
   }),
   z.object({
@@ -54,6 +56,7 @@ export const effectSchema = z.discriminatedUnion("type", [
     vars: z.record(z.string(), handleSchema),
     compiled: z.boolean(),
     gated: z.boolean(),
+    fromStep: z.int().optional(),
   }),
 ]);
 
@@ -68,6 +71,10 @@ export const skillSchema = z.object({
   path: z.string(),
   steps: z.array(stepSchema),
   warnings: z.array(z.string()),
+  sha256: z.string().optional().describe("Of its text"),
+  start: z.int().optional().describe("The index of the first step to play"),
+  recall: z.boolean().optional().describe("Its screens can be known by their pixels"),
+  obstacles: z.array(obstacleSchema).optional(),
 });
 
 const ocrSchema = z.object({
@@ -98,8 +105,11 @@ export const valueSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("skill"), skill: skillSchema }),
 ]);
 
-/** After `refused` nothing was touched. After the others, an action's outcome is unknown. */
-export const mishapSchema = z.enum(["refused", "failed", "timeout", "cancelled"]);
+/**
+ * After `refused` and `unsent` nothing was touched. After the others, an action's outcome is unknown.
+ * The last two are given on resuming, for what a dead process had decided on or had sent.
+ */
+export const mishapSchema = z.enum(["refused", "failed", "timeout", "cancelled", "unsent", "interrupted"]);
 
 export type Effect = z.infer<typeof effectSchema>;
 export type EffectOf<Type extends Effect["type"]> = Extract<Effect, { type: Type }>;
@@ -108,7 +118,8 @@ export type PictureFacts = z.infer<typeof pictureSchema>;
 export type OcrFacts = z.infer<typeof ocrSchema>;
 export type LoadedSkill = z.infer<typeof skillSchema>;
 export type Mishap = z.infer<typeof mishapSchema>;
-export type EffectResult = { status: "ok"; value: EffectValue } | { status: Mishap; error: string };
+export type EffectResult =
+  { status: "ok"; value: EffectValue } | { status: Mishap; error: string; typed?: string };
 
 /** A result as a machine gets it: an observation comes with the screen that its id names. */
 export type EffectEvent =
@@ -125,4 +136,4 @@ export type EffectEvent =
   | { type: "captured"; picture: PictureFacts }
   | { type: "connected" }
   | { type: "loaded"; skill: LoadedSkill }
-  | { type: "mishap"; status: Mishap; error: string };
+  | { type: "mishap"; status: Mishap; error: string; typed?: string };

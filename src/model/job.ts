@@ -23,7 +23,8 @@ export type Tuning = z.infer<typeof tuningSchema>;
 export interface Job {
   /** Absent: the run's active target. */
   target?: string;
-  source: { steps: Step[] } | { skill: string; vars: Record<string, Handle>; compiled: boolean };
+  source:
+    { steps: Step[] } | { skill: string; vars: Record<string, Handle>; compiled: boolean; fromStep?: number };
   /** How long a step waits for its label before it fails. */
   patienceMs: number;
   /** Its actions may not send, pay or delete. */
@@ -51,7 +52,7 @@ export const faultSchema = z.object({
 });
 export type Fault = z.infer<typeof faultSchema>;
 
-export const stepStatusSchema = z.enum(["passed", "failed", "skipped"]);
+export const stepStatusSchema = z.enum(["passed", "healed", "failed", "skipped"]);
 
 /** A screen with the refs by which a client can name its elements, then its covered elements. */
 export interface View {
@@ -96,6 +97,10 @@ export interface StepOutcome {
   ocr?: OcrFacts;
   sinceActionMs?: number;
   measuredMs?: number;
+  /** Its place in the job's steps. */
+  index?: number;
+  holds?: boolean;
+  via?: string[];
   /** How long its gesture took. */
   durationMs?: number;
   liftedAt?: Point;

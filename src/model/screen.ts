@@ -68,6 +68,10 @@ export const screenSchema = z.object({
     .literal("ocr")
     .optional()
     .describe("It was read from pixels, so roles are guesses and no field is known to have the keys"),
+  recalled: z
+    .boolean()
+    .optional()
+    .describe("Its pixels matched a compiled skill's screen, so it was not read"),
   blank: z.boolean().optional().describe("Its picture is all one colour"),
   busy: z.string().optional().describe("Why the screen had not settled when it was read"),
 });

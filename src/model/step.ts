@@ -14,8 +14,27 @@ export const aimSchema = z.union([labelSchema, z.object({ ref: z.string() }), z.
 /** What a compiled skill recorded about a step. Playback waits until it holds. */
 export const guardSchema = z.object({
   title: z.string().optional().describe("The title of the screen that the step starts on"),
-  role: roleSchema.optional().describe("The role of the element that it touches"),
+  texts: z.array(z.string()).optional().describe("Some of that screen's texts"),
+  fresh: z.array(z.string()).optional().describe("Those that the action before brought"),
+  stale: z.array(z.string()).optional().describe("Texts that the action before took away"),
+  element: z
+    .object({
+      text: z.string(),
+      role: roleSchema,
+      at: pointSchema,
+      parent: z.string().optional(),
+      twins: z.int(),
+    })
+    .optional()
+    .describe("What it touches, or the field that it types into"),
+  role: roleSchema.optional().describe("All that is known of that element, where its label is a variable"),
+  pictured: z.boolean().optional().describe("That screen can be known by its pixels"),
+  leadsTo: z.string().optional().describe("The gist of the screen after it"),
+  still: z.boolean().optional().describe("It changed nothing that showed"),
 });
+
+/** A dialog that may get in the way, in words, and the label that dismisses it. */
+export const obstacleSchema = z.object({ trigger: z.string(), label: z.string() });
 
 export const checkedStates = ["checked", "unchecked", "selected"] as const;
 
@@ -32,14 +51,12 @@ export const networkModeSchema = z.enum([
   "cellular_off",
 ]);
 
-const tap = verb("tap", { aim: aimSchema });
-const pressKey = verb("press_key", { key: sealableSchema, modifiers: z.array(modifierSchema) });
-const launch = verb("launch", { name: z.string() });
 const looking = { settleMs: z.number().optional(), picture: z.boolean(), source: sourceSchema.optional() };
+const size = z.int().min(0);
 
-/** The one language of live calls, batches and skills. */
-export const stepSchema = z.discriminatedUnion("type", [
-  tap,
+/** The actions that can be timed. */
+export const timedSchema = z.discriminatedUnion("type", [
+  verb("tap", { aim: aimSchema }),
   verb("double_tap", { aim: aimSchema }),
   verb("long_press", { aim: aimSchema, durationMs: z.number().optional() }),
   verb("drag", { from: aimSchema, to: aimSchema, durationMs: z.number().optional() }),
@@ -48,24 +65,30 @@ export const stepSchema = z.discriminatedUnion("type", [
   verb("pinch", gestureShapes.pinch),
   verb("rotate", gestureShapes.rotate),
   verb("type", { text: sealableSchema }),
-  pressKey,
+  verb("press_key", { key: sealableSchema, modifiers: z.array(modifierSchema) }),
   verb("swipe", {
     path: z.union([directionSchema, z.object({ from: pointSchema, to: pointSchema })]),
     durationMs: z.number().optional(),
   }),
   verb("scroll_to", { label: z.string(), direction: directionSchema, maxScrolls: z.int().optional() }),
-  launch,
-  verb("reset_app", { name: z.string() }),
+  verb("launch", { name: z.string() }),
   verb("open_url", { url: sealableSchema }),
   verb("back", {}),
   verb("home", {}),
   verb("shake", {}),
   verb("spotlight", {}),
   verb("app_switcher", {}),
+]);
+
+/** The one language of live calls, batches and skills. A block's steps follow it in the same flat list. */
+export const stepSchema = z.discriminatedUnion("type", [
+  ...timedSchema.options,
+  verb("reset_app", { name: z.string() }),
   verb("set_network", { mode: networkModeSchema }),
+  verb("clear_field", {}),
   verb("measure", {
     name: z.string(),
-    action: z.discriminatedUnion("type", [tap, pressKey, launch]),
+    action: timedSchema,
     label: z.string().describe("The clock stops when this shows"),
     maxSeconds: z.number().optional(),
   }),
@@ -88,12 +111,22 @@ export const stepSchema = z.discriminatedUnion("type", [
   }),
   verb("target", { name: z.string() }),
   verb("mark", { label: z.string() }),
-  verb("prose", { text: z.string() }),
+  verb("condition", { label: z.string(), negated: z.boolean().optional(), ifSteps: size, elseSteps: size }),
+  verb("repeat", {
+    label: z.string().optional().describe("It goes on while this shows"),
+    negated: z.boolean().optional(),
+    max: size,
+    bodySteps: size,
+  }),
+  verb("remember", { text: z.string() }),
+  verb("prose", { text: z.string(), verb: z.string().optional().describe("What a YAML file called it") }),
 ]);
 
 export type Label = z.infer<typeof labelSchema>;
 export type Aim = z.infer<typeof aimSchema>;
 export type NetworkMode = z.infer<typeof networkModeSchema>;
+export type TimedStep = z.infer<typeof timedSchema>;
+export type Obstacle = z.infer<typeof obstacleSchema>;
 export type Guard = z.infer<typeof guardSchema>;
 export type Step = z.infer<typeof stepSchema>;
 export type StepOf<Type extends Step["type"]> = Extract<Step, { type: Type }>;
@@ -122,6 +155,7 @@ export const toolOfStep: Partial<Record<Step["type"], string>> = {
   app_switcher: "press_app_switcher",
   set_network: "set_network",
   measure: "measure",
+  clear_field: "press_key",
   target: "switch_target",
 };
 

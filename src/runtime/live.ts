@@ -1,10 +1,11 @@
 import type { Gateway, Performed } from "../effects/gateway.js";
 import type { JournalWriter } from "../journal/writer.js";
 import type { Outgoing, Request } from "../machines/effect.js";
-import type { RunInput } from "../machines/run.js";
+import type { EffectResult } from "../model/effect.js";
 import type { JobOutcome } from "../model/job.js";
 import type { Arguments } from "../tools/tool.js";
-import { Loop } from "./loop.js";
+import type { Loop } from "./loop.js";
+import type { Standing } from "./replay.js";
 
 interface Caller {
   resolve: (outcome: JobOutcome) => void;
@@ -13,7 +14,6 @@ interface Caller {
 
 /** The loop on a real gateway: every input is appended and delivered, and all that follows from it is appended. */
 export class LiveRun {
-  private readonly loop: Loop;
   private readonly callers = new Map<number, Caller>();
   private readonly inFlight = new Map<Request, { seq: number; stop: AbortController }>();
   private failure?: Error;
@@ -21,10 +21,8 @@ export class LiveRun {
   constructor(
     readonly journal: JournalWriter,
     readonly gateway: Gateway,
-    input: RunInput,
-  ) {
-    this.loop = new Loop(input);
-  }
+    private readonly loop: Loop,
+  ) {}
 
   get activeTarget(): string {
     return this.loop.activeTarget;
@@ -40,6 +38,41 @@ export class LiveRun {
     const outcome = new Promise<JobOutcome>((resolve, reject) => this.callers.set(seq, { resolve, reject }));
     this.turn(() => this.loop.call(seq, tool, args));
     return { seq, outcome };
+  }
+
+  /** Goes on from where a dead process left the loop, with its first open call. No action that it asked for is performed. */
+  takeOver({ requests, calls, said }: Standing): Promise<JobOutcome> {
+    const [call = 0, ...queued] = calls.keys();
+    const outcome = new Promise<JobOutcome>((resolve, reject) => this.callers.set(call, { resolve, reject }));
+    const answerWith = (request: Request, result: EffectResult) =>
+      queueMicrotask(() => this.answer(request, { result }));
+    for (const [seq, request] of requests) {
+      const stop = new AbortController();
+      this.inFlight.set(request, { seq, stop });
+      const { effect } = request;
+      if (!request.answer) continue;
+      if (effect.type !== "act")
+        void this.gateway.perform(effect, stop.signal).then((done) => this.answer(request, done));
+      else
+        answerWith(request, {
+          status: "interrupted",
+          error: "The process died.",
+          typed: this.gateway.typedBy(effect),
+        });
+    }
+    const unsent = said.flatMap((item) =>
+      item.kind === "request" && item.request.effect.type === "act" ? [item.request] : [],
+    );
+    this.turn(() => said.toReversed(), unsent);
+    for (const request of unsent)
+      answerWith(request, { status: "unsent", error: "The process died before it was sent." });
+    this.journal.append({ type: "resumed", pid: process.pid });
+    // Whoever made the later calls is gone.
+    for (const seq of queued.reverse()) {
+      this.callers.set(seq, { resolve: () => {}, reject: () => {} });
+      this.cancel(seq);
+    }
+    return outcome;
   }
 
   cancel(call: number): void {
@@ -59,12 +92,14 @@ export class LiveRun {
   }
 
   /** Nothing that the machines said takes effect until it is written, and an action not until it is on disk. */
-  private turn(deliver: () => Outgoing[]): void {
+  private turn(deliver: () => Outgoing[], withheld: Request[] = []): void {
     try {
       const said = deliver();
       const consequences = said.map((outgoing) => this.record(outgoing));
       this.journal.flush(said.some((item) => item.kind === "request" && item.request.effect.type === "act"));
-      for (const consequence of consequences) consequence();
+      for (const [index, item] of said.entries()) {
+        if (item.kind !== "request" || !withheld.includes(item.request)) consequences[index]?.();
+      }
     } catch (error) {
       this.fail(error instanceof Error ? error : new Error(String(error)));
     }

@@ -76,7 +76,8 @@ function statePath(value: StateValue): string {
 }
 
 function eventFor(result: EffectResult, screenOf: (id: string) => Screen): EffectEvent {
-  if (result.status !== "ok") return { type: "mishap", status: result.status, error: result.error };
+  if (result.status !== "ok")
+    return { type: "mishap", status: result.status, error: result.error, typed: result.typed };
   const { value } = result;
   switch (value.type) {
     case "observe":

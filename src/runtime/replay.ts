@@ -26,6 +26,26 @@ export interface Replayed {
 
 /** Runs the machines again on a journal's inputs. It needs nothing but the events file. */
 export async function replay(journal: JournalReader, until = Infinity): Promise<Replayed> {
+  const { replayer, ...replayed } = await replayWith(journal, until);
+  return replayed;
+}
+
+/** Where the machines stand at the end of a journal. */
+export interface Standing {
+  loop: Loop;
+  /** The requests that have no result, by their seqs. */
+  requests: Map<number, Request>;
+  /** The calls that have not ended, by their seqs. */
+  calls: Map<number, EventOf<"call">>;
+  /** What the machines said that was never written, last first. */
+  said: Outgoing[];
+  last?: JournalEvent;
+}
+
+export async function replayWith(
+  journal: JournalReader,
+  until = Infinity,
+): Promise<Replayed & { replayer?: Standing }> {
   let replayer: Replayer | undefined;
   let divergence: Divergence | undefined;
   let events = 0;
@@ -35,7 +55,7 @@ export async function replay(journal: JournalReader, until = Infinity): Promise<
     divergence = (replayer ??= new Replayer(journal)).take(event);
     return !divergence;
   });
-  if (!divergence) return { ok: true, events };
+  if (!divergence) return { ok: true, events, replayer };
   const { behaviour, version } = journal.header;
   if (behaviour !== BEHAVIOUR_VERSION) {
     divergence.message += ` The run was recorded by reprise ${version} under behaviour version ${behaviour}, and this is ${BEHAVIOUR_VERSION}, which may be the cause; show, diff and export still read it.`;
@@ -44,12 +64,12 @@ export async function replay(journal: JournalReader, until = Infinity): Promise<
 }
 
 /** The gateway of a replay: it answers each effect from the journal, once it is the one that was recorded. */
-class Replayer {
-  private readonly loop: Loop;
-  private readonly requests = new Map<number, Request>();
-  private readonly calls = new Map<number, string>();
-  /** What the machines have said and the journal has yet to confirm, last first. */
-  private said: Outgoing[] = [];
+class Replayer implements Standing {
+  readonly loop: Loop;
+  readonly requests = new Map<number, Request>();
+  readonly calls = new Map<number, EventOf<"call">>();
+  said: Outgoing[] = [];
+  last?: JournalEvent;
   private readonly screenOf = (id: string) => this.journal.screen(id);
 
   constructor(private readonly journal: JournalReader) {
@@ -57,6 +77,7 @@ class Replayer {
   }
 
   take(event: JournalEvent): Divergence | undefined {
+    this.last = event;
     switch (event.type) {
       case "request": {
         const next = this.said.pop();
@@ -107,7 +128,7 @@ class Replayer {
           ? this.loop.call(event.seq, event.tool, event.args)
           : this.loop.cancel(event.call)
       ).reverse();
-      if (event.type === "call") this.calls.set(event.seq, event.tool);
+      if (event.type === "call") this.calls.set(event.seq, event);
       return undefined;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -124,7 +145,7 @@ class Replayer {
 
   private mismatch(event: JournalEvent, next: Outgoing | undefined): Divergence {
     const [expected, actual] = [recorded(event), next ? spoken(next) : null];
-    const [call, tool] = this.calls.entries().next().value ?? [];
+    const { seq: call, tool } = this.calls.values().next().value ?? {};
     const where = `At seq ${event.seq}${call === undefined ? "" : `, in the ${tool} call of seq ${call}`}`;
     const sameKind = next?.kind === "fact" ? next.fact.type === event.type : next?.kind === event.type;
     const detail = sameKind ? firstDifference(expected, actual, "") : undefined;

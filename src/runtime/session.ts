@@ -1,25 +1,40 @@
 import { filter, takeWhile, type Observable } from "rxjs";
+import { z } from "zod";
 import { Gateway, type GatewayOptions } from "../effects/gateway.js";
 import { Natives } from "../effects/natives.js";
+import type { SkillProgress } from "../effects/skills/restore.js";
 import { openTarget as openBySpec } from "../effects/targets/open.js";
 import { Vault } from "../effects/vault.js";
 import type { StoredImage } from "../journal/frames.js";
 import { JournalFailure, JournalWriter } from "../journal/writer.js";
+import { handleSchema } from "../model/action.js";
 import { InputError, Refusal } from "../model/errors.js";
 import type { EventOf, JournalEvent, Unstamped } from "../model/event.js";
 import type { JobOutcome } from "../model/job.js";
+import { soundsSecret } from "../model/secret.js";
 import { tools } from "../tools/index.js";
 import { page } from "../tools/paging.js";
-import type { DeviceQuery, JobTool, Query, QueryTool, Tool } from "../tools/tool.js";
+import type { DeviceQuery, JobTool, Query, QueryTool, SkillQuery, Tool } from "../tools/tool.js";
 import { LiveRun } from "./live.js";
+import { Loop } from "./loop.js";
+import type { Standing } from "./replay.js";
 import { healthReport, orientationReport, statusReport, targetsReport } from "./reports.js";
 import type { Setup } from "./setup.js";
+import { SkillDesk } from "./skill-desk.js";
 import { version } from "./version.js";
 
 export interface CallOptions {
   signal?: AbortSignal;
   /** Gets the call's steps as each ends. */
   follow?: (steps: Observable<EventOf<"step">>) => void;
+}
+
+export interface Resumption {
+  journal: JournalWriter;
+  standing: Standing;
+  /** Absent unless a skill had been loaded. */
+  progress?: SkillProgress;
+  vars: Record<string, string>;
 }
 
 export interface CallResult {
@@ -36,6 +51,7 @@ export interface CallResult {
 export class Session {
   private readonly vault = new Vault();
   private live?: LiveRun;
+  private desk?: SkillDesk;
   private closing?: Promise<void>;
 
   constructor(
@@ -44,11 +60,12 @@ export class Session {
     private readonly openTarget: GatewayOptions["openTarget"] = openBySpec,
   ) {}
 
-  /** How many frames OCR has read in this run. */
-  ocrReads = 0;
-
   get runId(): string | undefined {
     return this.live?.journal.id;
+  }
+
+  get journalPath(): string | undefined {
+    return this.live?.journal.path;
   }
 
   /** The tools of this session's toolsets, whether or not they are allowed. */
@@ -73,6 +90,34 @@ export class Session {
       if (tool.toolset !== "journal" && !this.closing)
         this.note({ type: "rejected", tool: tool.name, error: text });
       return { text, isError: true, rejected: true };
+    }
+  }
+
+  /** Takes up a run whose process died, and serves the call that it was in. */
+  async resume(
+    { journal, standing, progress, vars }: Resumption,
+    { follow }: CallOptions,
+  ): Promise<JobOutcome> {
+    const run = this.runOn(journal, standing.loop);
+    const [call] = standing.calls.values();
+    try {
+      if (progress) await run.gateway.restore(progress, vars);
+      else this.restoreVariables(call?.args.vars, vars);
+    } catch (error) {
+      // The run must stay open to another try.
+      this.live = undefined;
+      throw error;
+    }
+    follow?.(stepsOf(journal.events, call?.seq ?? 0));
+    return run.takeOver(standing);
+  }
+
+  private restoreVariables(sealed: unknown, vars: Record<string, string>): void {
+    for (const [name, handle] of Object.entries(z.record(z.string(), handleSchema).catch({}).parse(sealed))) {
+      const value = vars[name] ?? this.setup.env[name];
+      if (value === undefined)
+        throw new InputError(`To go on, the skill needs ${name} again. Give it with --var ${name}=value.`);
+      this.vault.restore(handle, value, soundsSecret(name));
     }
   }
 
@@ -126,6 +171,13 @@ export class Session {
       if (!this.closing) this.note({ type: "query", tool: tool.name });
       return { text, isError: false };
     }
+    if (isAboutSkills(query)) {
+      this.desk ??= new SkillDesk(setup, {
+        mask: (text) => this.vault.mask(text),
+        size: () => this.run().gateway.device(this.run().activeTarget).target.status().size,
+      });
+      return { text: page(this.vault.mask(this.desk.answer(query)), number), isError: false };
+    }
     const { viewJournal } = await import("./journal-views.js");
     const { text, warnings } = await viewJournal(query, setup.places, { current: this.live?.journal.path });
     return { text: page([text, ...warnings].join("\n"), number), isError: false };
@@ -144,24 +196,35 @@ export class Session {
 
   private run(): LiveRun {
     if (this.live) return this.live;
-    const { places, targets, tuning, policy, skills, env, settings, native } = this.setup;
+    const { places, targets, tuning } = this.setup;
     const input = { target: targets.start, tuning };
-    const journal = new JournalWriter(places.journal, { version, command: this.command, ...input });
+    const journal = new JournalWriter(places.journal, {
+      version,
+      command: this.command,
+      cwd: places.cwd,
+      ...input,
+    });
+    return this.runOn(journal, new Loop(input));
+  }
+
+  private runOn(journal: JournalWriter, loop: Loop): LiveRun {
+    const { places, targets, policy, skills, env, settings, native } = this.setup;
     const gateway = new Gateway({
       ...{ journal, vault: this.vault, policy, skills, env, openTarget: this.openTarget },
       natives: new Natives(native),
       readsByOcr: settings.screenDescriberMode === "ocr",
       specOf: (name) => targets.specOf(name),
+      phoneName: () => targets.phoneName(),
       locks: places.locks,
       timeLimitMs: settings.effectTimeoutSeconds * 1000,
       saveFrames: settings.saveFrames,
     });
-    journal.events.subscribe((event) => {
-      if (event.type === "result" && event.status === "ok" && event.value.type === "observe")
-        this.ocrReads += event.value.ocr?.reads ?? 0;
-    });
-    return (this.live = new LiveRun(journal, gateway, input));
+    return (this.live = new LiveRun(journal, gateway, loop));
   }
+}
+
+function isAboutSkills(query: Query): query is SkillQuery {
+  return ["skills", "skill", "note_step", "save_steps"].includes(query.about);
 }
 
 function isAboutDevice(query: Query): query is DeviceQuery {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Natives, type NativeOptions } from "../effects/natives.js";
 import { Policy } from "../effects/policy.js";
-import type { SkillPlaces } from "../effects/skill-files.js";
+import type { SkillPlaces } from "../effects/skills/catalogue.js";
 import { InputError, messageOf, Refusal } from "../model/errors.js";
 import type { Tuning } from "../model/job.js";
 import { suggestion } from "../model/suggest.js";
@@ -55,8 +55,11 @@ export function loadSetup({ cwd, env, authority, target, tools, overrides }: Set
     if (!(error instanceof Refusal)) throw error;
     throw new InputError(`The target ${quote(targets.start)} cannot be used. ${messageOf(error)}`);
   }
-  const roots = places.folders.map(({ path }) => join(path, "skills"));
-  const skills = { cwd, roots, reach: authority === "person" ? undefined : places.reach };
+  const roots = places.folders.map(
+    ({ path, project }) => ({ path: join(path, "skills"), scope: project ? "local" : "global" }) as const,
+  );
+  const index = join(places.home, "skills-index.json");
+  const skills = { cwd, roots, index, reach: authority === "person" ? undefined : places.reach };
   const tuning = tuningOf(settings);
   return {
     places,

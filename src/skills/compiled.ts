@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { firstIssue } from "../model/issues.js";
-import { isObject, tryJson } from "../model/json.js";
-import { guardSchema, type Step } from "../model/step.js";
+import { elementSchema, screenSchema } from "../model/screen.js";
+import { skillExtension } from "./formats.js";
 
 export const COMPILED_FORMAT = 1;
 
@@ -13,37 +13,44 @@ const compiledSchema = z.object({
     windowWidth: z.number(),
     windowHeight: z.number(),
     orientation: z.enum(["portrait", "landscape"]),
+    ocr: z.boolean().optional(),
   }),
   steps: z.array(
-    z.object({ index: z.int(), type: z.string(), label: z.string(), guard: guardSchema.optional() }),
+    z.object({
+      index: z.int(),
+      type: z.string(),
+      label: z.string(),
+      /** The title of its screen, with variables in place of their values. */
+      title: z.string().optional(),
+      element: elementSchema.optional(),
+      before: z.string().optional(),
+      after: z.string().optional(),
+    }),
   ),
+  /** The screens of the passing run. A `look` is a small grey PNG in base64, for one that was read by OCR. */
+  screens: z.record(z.string(), z.object({ screen: screenSchema, look: z.string().optional() })),
 });
 
 /** What a recording adds to a skill's text. The text stays the source of the steps themselves. */
 export type Compiled = z.infer<typeof compiledSchema>;
 
 export function compiledPathOf(skillPath: string): string {
-  return `${skillPath.replace(/\.md$/i, "")}.compiled.json`;
+  return `${skillPath.replace(skillExtension, "")}.compiled.json`;
 }
 
-/** A skill's steps with their guards, or why the compiled file cannot be used. */
-export function withGuards(
-  steps: Step[],
-  sha256: string,
-  text: string,
-): { steps: Step[]; recordedOn: string } | string {
-  const json = tryJson(text);
-  if (!isObject(json)) return "it is not valid JSON";
-  if (json.reprise === undefined) return "another program wrote it";
+/** One of our compiled files, or why it cannot be used. */
+export function readCompiled(json: Record<string, unknown>): Compiled | string {
   if (typeof json.reprise === "number" && json.reprise > COMPILED_FORMAT) return "a newer reprise wrote it";
   const parsed = compiledSchema.safeParse(json);
-  if (!parsed.success) return `it is damaged (${firstIssue(parsed.error)})`;
-  const { source, device, steps: recorded } = parsed.data;
-  const fits =
-    recorded.length === steps.length && steps.every(({ type }, index) => recorded[index]?.type === type);
-  if (source.sha256 !== sha256 || !fits) return "the skill has changed since it was compiled";
-  return {
-    steps: steps.map((step, index) => ({ ...step, guard: recorded[index]?.guard })),
-    recordedOn: device.target,
-  };
+  return parsed.success ? parsed.data : `it is damaged (${firstIssue(parsed.error)})`;
+}
+
+/** A line for each step and each screen, so that a change is easy to review. */
+export function compiledText({ steps, screens, ...head }: Compiled): string {
+  const block = (lines: string[]) => lines.map((line) => `    ${line}`).join(",\n");
+  const screenLines = Object.entries(screens).map(
+    ([id, kept]) => `${JSON.stringify(id)}: ${JSON.stringify(kept)}`,
+  );
+  const rest = `  "steps": [\n${block(steps.map((step) => JSON.stringify(step)))}\n  ],\n  "screens": {\n${block(screenLines)}\n  }`;
+  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n${rest}\n}\n`;
 }

@@ -1,12 +1,10 @@
-import { parse } from "yaml";
-import { stepLabel } from "../model/describe.js";
 import { InputError } from "../model/errors.js";
-import { sameJson } from "../model/json.js";
 import { roleSchema } from "../model/screen.js";
-import type { Step } from "../model/step.js";
-import { chordText } from "./keys.js";
-import { readVerb } from "./verbs.js";
-import { writeVerb } from "./write-verb.js";
+import type { Step, StepOf } from "../model/step.js";
+import { suggestion } from "../model/suggest.js";
+import { conditionOn, readSteps, repeatOn } from "./blocks.js";
+import { inlineValue } from "./inline.js";
+import { readVerb, verbs } from "./verbs.js";
 
 const QUOTED = '["“](.+)["”]';
 const QUOTED_LAZILY = '["“](.+?)["”]';
@@ -15,7 +13,7 @@ const ROLE = `(?: (${roleSchema.options.join("|")}))?`;
 const WITHIN = "(?: \\(max ([\\d.]+) ?s\\))?";
 
 /** A reader names the side that the content lies on; a step, the way that the finger moves. */
-const fingerFor: Record<string, string> = { down: "up", up: "down", right: "left", left: "right" };
+export const fingerFor: Record<string, string> = { down: "up", up: "down", right: "left", left: "right" };
 
 type Groups = (string | undefined)[];
 type Phrase = [pattern: string, verb: string, value?: (groups: Groups) => unknown];
@@ -28,11 +26,18 @@ const phrases: Phrase[] = [
   ],
   [`Type ${QUOTED}`, "type"],
   [`Launch ${BOLD}`, "launch"],
+  [`Launch ${QUOTED}`, "launch"],
   [`Force-quit ${BOLD}`, "reset_app"],
   ["Open URL: (.+)", "open_url"],
   ["Press (?:\\*\\*)?Home(?:\\*\\*)?", "home"],
   ["(?:Press|Go) (?:\\*\\*)?Back(?:\\*\\*)?", "back"],
   [`Press ${BOLD}`, "press_key"],
+  ["Press (Return|Enter|Escape|Tab|Space|Delete)", "press_key"],
+  ["Remember: (.+\\.|.+)", "remember"],
+  ["Clear the field", "clear_field"],
+  [`Double-tap ${QUOTED}`, "double_tap"],
+  [`Long(?:-| )press ${QUOTED}`, "long_press"],
+  [`Drag ${QUOTED_LAZILY} to ${QUOTED}`, "drag", ([from, to]) => ({ from, to })],
   ["Swipe (up|down|left|right)", "swipe"],
   [
     `Scroll (?:(up|down|left|right) )?until ${QUOTED} is visible(?: \\(max (\\d+)\\))?`,
@@ -65,7 +70,7 @@ const phrases: Phrase[] = [
     "measure",
     ([name, verb = "", value, until, max]) => ({ [verb.toLowerCase()]: value, name, until, max }),
   ],
-  [`Screenshot: ${QUOTED}`, "screenshot"],
+  [`Screenshot:? ${QUOTED}`, "screenshot"],
   [`Switch to target ${QUOTED}`, "switch_target"],
 ];
 
@@ -78,102 +83,56 @@ const matchers = phrases.map(([pattern, verb, value]) => ({
 /** Two instructions on one line, as in: Type "a" and tap "Go". Taking it for one text would type it all. */
 const secondInstruction = /["”],? (and|then|into|in) .*["“]/i;
 
-/** One line of a skill as a step. What fits no phrase is `prose`, which only a model could follow. */
-export function parsePhrase(line: string): Step {
+const pattern = (source: string) => new RegExp(`^${source.replace(/ (?!\?)/g, "\\s+")}\\s*[:,]?$`, "i");
+const ifLine = pattern(`If ${QUOTED} is (not )?visible(?:,? then)?`);
+const repeatLine = pattern(
+  `Repeat (while|until) ${QUOTED} is (not )?visible(?:,? \\(?max:? (\\d+)(?: times)?\\)?)?`,
+);
+const timesLine = pattern("Repeat (\\d+) times?(?: \\(max (\\d+)\\))?");
+
+/** The line that opens a block, as a block with no steps yet. */
+export function parseBlockHead(line: string): StepOf<"condition" | "repeat"> | undefined {
+  const [, label, not] = ifLine.exec(line) ?? [];
+  if (label !== undefined) return conditionOn(label, !!not);
+  const [, word, text, negation, max] = repeatLine.exec(line) ?? [];
+  if (word !== undefined) return repeatOn(text, (word.toLowerCase() === "until") !== !!negation, Number(max));
+  const [, times, most = times] = timesLine.exec(line) ?? [];
+  return times === undefined ? undefined : repeatOn(undefined, false, Math.min(Number(times), Number(most)));
+}
+
+/**
+ * One line of a skill as a step, or as a block on one line with its step. What fits no phrase is
+ * `prose`, which only a model could follow.
+ */
+export function parsePhrase(line: string): Step[] {
   const text = line.trim();
+  if (parseBlockHead(text)) throw new InputError("This opens a block, but no steps are indented under it.");
   for (const { regex, verb, value } of matchers) {
     const match = regex.exec(text);
-    if (match && (verb === "measure" || !secondInstruction.test(text)))
-      return readVerb(verb, value(match.slice(1)));
+    if (match && (verb === "measure" || verb === "remember" || !secondInstruction.test(text)))
+      return [readVerb(verb, value(match.slice(1)))];
   }
-  const [, verb, source] = /^([a-z_]+)(?::\s*(.*))?$/.exec(text) ?? [];
-  return verb === undefined ? { type: "prose", text } : readVerb(verb, yamlValue(verb, source ?? ""));
+  const [, word = "", source] = /^([a-z_]+)(?::\s*(.*))?$/i.exec(text) ?? [];
+  const verb = word.toLowerCase();
+  // A capital marks a sentence, unless the word is a verb of ours.
+  if (word === "" || (word !== verb && !verbs.includes(verb))) return [{ type: "prose", text }];
+  return readSteps([{ [verb]: inlineValue(verb, source ?? "") }], parsePhrase).map(({ step }) => step);
 }
 
-function yamlValue(verb: string, source: string): unknown {
-  try {
-    // The failsafe schema keeps `On` and `0123` as text.
-    return parse(source, { schema: "failsafe", logLevel: "error" });
-  } catch {
-    throw new InputError(`The value of ${verb} is not valid YAML. Put it in double quotes.`);
-  }
-}
-
-/** Characters that would break the line, or that reading the file would change. */
-const unwritable = /[\p{Cc}\u2028\u2029\ufeff]/u;
-
-/** A step as a line of a skill: a phrase where that reads back as the same step, else `verb: value`. */
-export function writePhrase(step: Step): string {
-  const phrase = phraseFor(step);
-  if (phrase && !unwritable.test(phrase) && phrase === phrase.normalize("NFC") && readsBackAs(phrase, step))
-    return phrase;
-  const [verb, value] = writeVerb(step);
-  const json = JSON.stringify(value);
-  const risky = json === json.normalize("NFC") ? /[\u007f-\u009f\u2028\u2029\ufeff]/g : /[\u007f-\uffff]/g;
-  return `${verb}: ${json.replace(risky, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)}`;
-}
-
-function readsBackAs(phrase: string, { guard, ...step }: Step): boolean {
-  try {
-    return sameJson(parsePhrase(phrase), step);
-  } catch {
-    return false;
-  }
-}
-
-function phraseFor(step: Step): string | undefined {
-  const optional = (part: string | number | undefined, words: string) => (part === undefined ? "" : words);
-  switch (step.type) {
-    case "tap": {
-      if (!("text" in step.aim)) return undefined;
-      const { text, role, near, index } = step.aim;
-      return `Tap "${text}"${optional(role, ` ${role}`)}${optional(near, ` near "${near}"`)}${optional(index, ` #${index}`)}`;
-    }
-    case "type":
-      return typeof step.text === "string" ? `Type "${step.text}"` : undefined;
-    case "press_key":
-      return typeof step.key === "string"
-        ? `Press **${chordText({ key: step.key, modifiers: step.modifiers })}**`
-        : undefined;
-    case "scroll_to": {
-      const side = step.direction === "up" ? "" : `${fingerFor[step.direction]} `;
-      return `Scroll ${side}until "${step.label}" is visible${optional(step.maxScrolls, ` (max ${step.maxScrolls})`)}`;
-    }
-    case "launch":
-      return `Launch **${step.name}**`;
-    case "reset_app":
-      return `Force-quit **${step.name}**`;
-    case "open_url":
-      return typeof step.url === "string" ? `Open URL: ${step.url}` : undefined;
-    case "back":
-      return "Press Back";
-    case "home":
-      return "Press Home";
-    case "shake":
-      return "Shake the device";
-    case "spotlight":
-      return "Open Spotlight";
-    case "app_switcher":
-      return "Open the App Switcher";
-    case "set_network": {
-      const radio = { a: "Airplane Mode", w: "Wi-Fi" }[step.mode.charAt(0)] ?? "Cellular";
-      return `Turn ${step.mode.endsWith("_on") ? "on" : "off"} ${radio}`;
-    }
-    case "measure": {
-      const { name, action, label, maxSeconds } = step;
-      return `Measure (${name}): ${action.type} "${stepLabel({ step: action })}" and wait for "${label}"${optional(maxSeconds, ` (max ${maxSeconds}s)`)}`;
-    }
-    case "wait_for":
-      return `Wait for "${step.label}" to ${step.gone ? "disappear" : "appear"}${optional(step.timeoutSeconds, ` (max ${step.timeoutSeconds}s)`)}`;
-    case "assert_visible":
-      return `Verify "${step.label}" is ${step.state ?? "visible"}`;
-    case "assert_not_visible":
-      return `Verify "${step.label}" is NOT visible`;
-    case "screenshot":
-      return `Screenshot: "${step.name}"`;
-    case "target":
-      return `Switch to target "${step.name}"`;
-    default:
-      return undefined;
-  }
+/** " Did you mean …?" where a line's first word is nearly that of a phrase. */
+export function phraseSuggestion(line: string): string {
+  const starts = [
+    "Tap",
+    "Type",
+    "Launch",
+    "Press",
+    "Swipe",
+    "Scroll",
+    "Wait",
+    "Verify",
+    "Screenshot",
+    "Repeat",
+  ];
+  const [word = ""] = /^\p{L}+/u.exec(line) ?? [];
+  return starts.some((start) => start.toLowerCase() === word.toLowerCase()) ? "" : suggestion(word, starts);
 }

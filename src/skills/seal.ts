@@ -16,7 +16,8 @@ export function sealKey(key: string, modifiers: readonly string[], sealer: Seale
 }
 
 /** Replaces what a step types with handles. */
-export function sealStep(step: Step, sealer: Sealer): Step {
+export function sealStep<Kind extends Step>(step: Kind, sealer: Sealer): Kind {
+  if (step.type === "measure") return { ...step, action: sealStep(step.action, sealer) };
   if (step.type === "type" && typeof step.text === "string") return { ...step, text: sealer.text(step.text) };
   if (step.type === "open_url" && typeof step.url === "string")
     return { ...step, url: sealer.address(step.url) };

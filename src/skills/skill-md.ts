@@ -1,98 +1,200 @@
 import { parseDocument, stringify } from "yaml";
-import { z } from "zod";
+import { nest, type StepNode } from "../model/blocks.js";
 import { InputError } from "../model/errors.js";
-import { firstIssue } from "../model/issues.js";
-import type { Step } from "../model/step.js";
-import { parsePhrase, writePhrase } from "./phrases.js";
+import { isObject } from "../model/json.js";
+import { DEEPEST_BLOCK } from "./blocks.js";
+import { parseBlockHead, parsePhrase } from "./phrases.js";
+import {
+  failureIn,
+  readHeader,
+  untabbed,
+  type Fail,
+  type Note,
+  type ParsedSkill,
+  type Skill,
+} from "./skill.js";
+import { writeBlockHead, writePhrase } from "./write-phrase.js";
 
-export interface Skill {
-  name?: string;
-  app?: string;
-  description?: string;
-  steps: Step[];
+export const stepsHeading = /^\s*#{2,3}\s*steps\s*:?\s*#*\s*$/i;
+const listItem = /^( *)(?:\d+[.)]|[-*+•])\s+(.*)$/;
+const otherwiseLine = /^( *)(?:(?:\d+[.)]|[-*+•])\s+)?\**(?:otherwise|else)\**:?\**\s*$/i;
+const noteLine = /^\s*(?:>\s*(?:note:\s*)?(.*)|<!--\s*(.*?)\s*-->|#{3,}\s*(.*))\s*$/i;
+const INDENT = "   ";
+
+interface Item {
+  line: number;
+  indent: number;
+  /** Absent for Otherwise. */
+  phrase?: string;
+  notes: string[];
 }
-
-export interface ParsedSkill extends Skill {
-  /** The line of each step in its file, from 1. */
-  lines: number[];
-}
-
-const optionalText = z
-  .string()
-  .nullish()
-  .transform((text) => text || undefined);
-const frontMatterSchema = z.object({
-  version: z
-    .string()
-    .regex(/^1(\.\d+)?$/, "only version 1 is known; update reprise")
-    .optional(),
-  name: optionalText,
-  app: optionalText,
-  description: optionalText,
-});
-
-const listItem = /^(\s*)(?:\d+[.)]|[-*+])\s+(.*)$/;
-const aside = /^\s*($|>|<!--.*-->\s*$)/;
 
 /** Reads a SKILL.md. `file` is only for messages. */
-export function parseSkill(text: string, file: string): ParsedSkill {
-  const fail = (line: number, message: string) => new InputError(`${file}:${line}: ${message}`);
-  const rows = text.split("\n");
+export function parseSkillMd(text: string, file: string): ParsedSkill {
+  const fail = failureIn(file);
+  const rows = text.split("\n").map(untabbed);
   const { header, bodyStart } = readFrontMatter(rows, fail);
-  const heading = rows.findIndex((row, index) => index >= bodyStart && /^\s*##\s*steps:?\s*$/i.test(row));
+  const heading = rows.findIndex((row, index) => index >= bodyStart && stepsHeading.test(row));
   if (heading < 0)
     throw fail(bodyStart + 1, 'There is no "## Steps" heading. Add one, with a numbered list under it.');
+  const next = rows.findIndex((row, index) => index > heading && /^\s*##?\s/.test(row));
+  const end = next < 0 ? rows.length : next;
 
-  const steps: Step[] = [];
-  const lines: number[] = [];
-  let indent: number | undefined;
-  for (const [offset, row] of rows.slice(heading + 1).entries()) {
-    const line = heading + offset + 2;
-    if (/^\s*##?\s/.test(row)) break;
-    if (aside.test(row) || /^\s*###/.test(row)) continue;
-    const [, spaces = "", phrase] = listItem.exec(row) ?? [];
-    if (phrase === undefined)
+  const intro = rows.slice(bodyStart, heading).filter((row) => !/^#\s/.test(row));
+  const isNote = (row: string) => /^\s*>/.test(row);
+  const notes = intro
+    .filter(isNote)
+    .map((row): Note => ({ before: 0, text: noteLine.exec(row)?.[1]?.trim() ?? "" }));
+  const prose = intro
+    .filter((row) => !isNote(row))
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n")
+    .trim();
+  const skill: ParsedSkill = {
+    ...header,
+    description: [header.description, prose].filter(Boolean).join("\n\n") || undefined,
+    appendix: rows.slice(end).join("\n").trim() || undefined,
+    steps: [],
+    lines: [],
+    notes,
+  };
+  const { items, lastNotes } = readItems(rows, heading + 1, end, fail);
+  if (items.length === 0)
+    throw fail(heading + 1, 'There are no steps under "## Steps". Add one, such as: 1. Tap "General"');
+  readList(items.reverse(), -1, 0, skill, fail);
+  const [stray] = items.slice(-1);
+  if (stray) throw fail(stray.line, "This Otherwise belongs to no If. Indent it like the steps of its If.");
+  notes.push(...lastNotes.map((note) => ({ before: skill.steps.length, text: note })));
+  return skill;
+}
+
+function readItems(rows: string[], from: number, to: number, fail: Fail) {
+  const items: Item[] = [];
+  let notes: string[] = [];
+  for (let index = from; index < to; index++) {
+    const [row = "", line] = [rows[index], index + 1];
+    const [note, other, item, last] = [
+      noteLine.exec(row),
+      otherwiseLine.exec(row),
+      listItem.exec(row),
+      items.at(-1),
+    ];
+    if (row.trim() === "" || /^\s*(-{3,}|```\w*)\s*$/.test(row)) continue;
+    if (note) {
+      notes.push((note[1] ?? note[2] ?? note[3] ?? "").trim());
+    } else if (other ?? item) {
+      items.push({
+        line,
+        indent: (other ?? item)?.[1]?.length ?? 0,
+        phrase: other ? undefined : item?.[2]?.trim(),
+        notes,
+      });
+      notes = [];
+    } else if (
+      last?.phrase !== undefined &&
+      rows[index - 1]?.trim() &&
+      row.search(/\S/) > last.indent &&
+      !parseBlockHead(last.phrase)
+    ) {
+      // An editor has wrapped a long step.
+      last.phrase += ` ${row.trim()}`;
+    } else {
       throw fail(line, 'This is not a step. Number it, or begin it with ">" to make it a note.');
-    indent ??= spaces.length;
-    if (spaces.length > indent + 1)
-      throw fail(line, "Nested steps cannot be played. Write the steps as one flat list.");
-    try {
-      steps.push(parsePhrase(phrase));
-      lines.push(line);
-    } catch (error) {
-      throw error instanceof InputError ? fail(line, error.message) : error;
     }
   }
-  if (steps.length === 0)
-    throw fail(heading + 1, 'There are no steps under "## Steps". Add one, such as: 1. Tap "General"');
-  const { name, app, description } = header;
-  return { name, app, description, steps, lines };
+  return { items, lastNotes: notes };
 }
 
-function readFrontMatter(rows: string[], fail: (line: number, message: string) => InputError) {
-  const open = rows.findIndex((row) => row.trim() !== "");
-  if (rows[open]?.trim() !== "---") return { header: frontMatterSchema.parse({}), bodyStart: 0 };
-  const close = rows.findIndex((row, index) => index > open && row.trim() === "---");
-  if (close < 0) throw fail(open + 1, 'The front matter never ends. Close it with a "---" line.');
-  const document = parseDocument(rows.slice(open + 1, close).join("\n"), { schema: "failsafe" });
-  const [error] = document.errors;
-  if (error) {
-    const line = open + 1 + (error.linePos?.[0].line ?? 1);
-    throw fail(
-      line,
-      `The front matter is not valid YAML (${error.code}). Write "key: value" lines, quoting odd values.`,
-    );
+/** Takes the steps that are indented past `parent` off the end of `items`, and returns how many that made. */
+function readList(items: Item[], parent: number, depth: number, skill: ParsedSkill, fail: Fail): number {
+  const { steps, lines, notes = [] } = skill;
+  const start = steps.length;
+  // A list's numbers may be set flush right, which puts 9 one space further in than 10.
+  const isUnder = (item: Item | undefined, indent: number): item is Item =>
+    !!item && (indent < 0 || item.indent > indent + 1);
+  for (let item = items.at(-1); isUnder(item, parent) && item.phrase !== undefined; item = items.at(-1)) {
+    const { line, indent, phrase } = item;
+    items.pop();
+    notes.push(...item.notes.map((text) => ({ before: steps.length, text })));
+    const located = <Value>(read: () => Value): Value => {
+      try {
+        return read();
+      } catch (error) {
+        throw error instanceof InputError ? fail(line, error.message) : error;
+      }
+    };
+    const hasChildren = isUnder(items.at(-1), indent) && items.at(-1)?.phrase !== undefined;
+    const head = hasChildren ? located(() => parseBlockHead(phrase)) : undefined;
+    if (hasChildren && !head)
+      throw fail(
+        line,
+        'Steps are indented under this one, but it opens no block. Write: If "Label" is visible:',
+      );
+    for (const step of head ? [head] : located(() => parsePhrase(phrase))) {
+      steps.push(step);
+      lines.push(line);
+    }
+    if (!head) continue;
+    if (depth === DEEPEST_BLOCK) throw fail(line, `Blocks nest ${DEEPEST_BLOCK} deep at most.`);
+    const size = readList(items, indent, depth + 1, skill, fail);
+    if (head.type === "repeat") head.bodySteps = size;
+    else Object.assign(head, { ifSteps: size, elseSteps: readOtherwise(items, indent, depth, skill, fail) });
   }
-  const header = frontMatterSchema.safeParse(document.toJS() ?? {});
-  if (!header.success) throw fail(open + 2, `In the front matter, ${firstIssue(header.error)}.`);
-  return { header: header.data, bodyStart: close + 1 };
+  return steps.length - start;
 }
 
-export function writeSkill({ name, app, description, steps }: Skill): string {
+/** It stands at the indent of its If's steps. At the If's own indent it is that If's only if deeper steps follow. */
+function readOtherwise(items: Item[], indent: number, depth: number, skill: ParsedSkill, fail: Fail): number {
+  const [first, other] = [items.at(-2), items.at(-1)];
+  if (!other || other.phrase !== undefined) return 0;
+  const isLevel = Math.abs(other.indent - indent) <= 1 && (first?.indent ?? 0) > indent + 1;
+  if (other.indent <= indent + 1 && !isLevel) return 0;
+  items.pop();
+  skill.notes?.push(...other.notes.map((text) => ({ before: skill.steps.length, text })));
+  const size = readList(items, indent, depth + 1, skill, fail);
+  if (size === 0)
+    throw fail(other.line, "No steps are indented under this Otherwise. Add some, or remove it.");
+  return size;
+}
+
+function readFrontMatter(rows: string[], fail: Fail) {
+  const open = rows.findIndex((row) => row.trim() !== "");
+  if (rows[open]?.trim() !== "---") return { header: readHeader({}), bodyStart: 0 };
+  const close = rows.findIndex((row, index) => index > open && row.trimEnd() === "---");
+  if (close < 0) throw fail(open + 1, 'The front matter never ends. Close it with a "---" line.');
+  const source = rows
+    .slice(open + 1, close)
+    .map((row) => (/^\w+:\s*[[“]/.test(row) && !row.includes('"') ? row.replace(/[“”]/g, '"') : row));
+  const document = parseDocument(source.join("\n"), { schema: "failsafe" });
+  const [error] = document.errors;
+  const header: unknown = error ? undefined : (document.toJS() ?? {});
+  if (!isObject(header) || Array.isArray(header)) {
+    const line = open + 1 + (error?.linePos?.[0].line ?? 1);
+    throw fail(line, 'The front matter is not valid YAML. Write "key: value" lines, quoting odd values.');
+  }
+  try {
+    return { header: readHeader(header), bodyStart: close + 1 };
+  } catch (fault) {
+    throw fault instanceof InputError ? fail(open + 2, fault.message) : fault;
+  }
+}
+
+export function writeSkillMd({ name, app, description, extra, steps, notes = [], appendix }: Skill): string {
+  // Prose that would read as a heading or a note goes where it stays as it is.
+  const isPlain = !/^\s*[#>]/m.test(description ?? "");
   const header = stringify(
-    { version: 1, name, app },
-    { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true },
+    { version: 1, name, app, description: isPlain ? undefined : description, ...extra },
+    { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, collectionStyle: "any" },
   );
-  const list = steps.map((step, index) => `${index + 1}. ${writePhrase(step)}\n`).join("");
-  return `---\n${header}---\n\n${description ? `${description}\n\n` : ""}## Steps\n\n${list}`;
+  const notesBefore = (index: number, indent: string) =>
+    notes.filter(({ before }) => before === index).map(({ text }) => `${indent}> Note: ${text}`.trimEnd());
+  const list = (nodes: StepNode[], indent: string): string[] =>
+    nodes.flatMap(({ step, index, children, otherwise }, position) => [
+      ...notesBefore(index, indent),
+      `${indent}${position + 1}. ${step.type === "condition" || step.type === "repeat" ? writeBlockHead(step) : writePhrase(step)}`,
+      ...list(children, indent + INDENT),
+      ...(otherwise.length > 0 ? [`${indent}${INDENT}Otherwise:`, ...list(otherwise, indent + INDENT)] : []),
+    ]);
+  const body = [...list(nest(steps), ""), ...notesBefore(steps.length, "")].join("\n");
+  return `${[`---\n${header}---`, isPlain && description, "## Steps", body, appendix].filter(Boolean).join("\n\n")}\n`;
 }

@@ -1,3 +1,4 @@
+import { soundsSecret } from "../model/secret.js";
 import { mapStepTexts, type Step } from "../model/step.js";
 
 const NAME = "[A-Za-z_][A-Za-z0-9_]*";
@@ -19,6 +20,14 @@ export function fill(text: string, lookup: Lookup): string {
   return text.replace(placeholder, (whole, name?: string, fallback?: string) =>
     name === undefined ? "$" : (lookup(name) ?? fallback ?? whole),
   );
+}
+
+/** For text that a client reads: a secret stays a placeholder, without its fallback. */
+export function fillOpenly(text: string, lookup: Lookup): string {
+  return text.replace(placeholder, (whole, name?: string, fallback?: string) => {
+    if (name === undefined) return whole;
+    return soundsSecret(name) ? `\${${name}}` : (lookup(name) ?? fallback ?? whole);
+  });
 }
 
 export interface VariableUse {

@@ -4,7 +4,14 @@ import { InputError } from "../model/errors.js";
 import { firstIssue } from "../model/issues.js";
 import { isObject } from "../model/json.js";
 import { roleSchema } from "../model/screen.js";
-import { checkedStates, networkModeSchema, type Aim, type Step } from "../model/step.js";
+import {
+  checkedStates,
+  networkModeSchema,
+  timedSchema,
+  type Aim,
+  type Step,
+  type TimedStep,
+} from "../model/step.js";
 import { suggestion } from "../model/suggest.js";
 import { heldKeys, KEYS_HELP, parseChord } from "./keys.js";
 
@@ -50,7 +57,15 @@ function readAim(value: unknown): Aim {
 function readLongPress(value: unknown): Step {
   if (!isObject(value)) return { type: "long_press", aim: readAim(value) };
   const { duration, ...aim } = value;
-  return { type: "long_press", aim: readAim(aim), durationMs: milliseconds.optional().parse(duration) };
+  return {
+    type: "long_press",
+    aim: readAim(tapAtPoint.safeParse(aim.text).success ? aim.text : aim),
+    durationMs: milliseconds.optional().parse(duration),
+  };
+}
+
+function isTimed(step: Step | undefined): step is TimedStep {
+  return timedSchema.options.some(({ shape }) => shape.type.value === step?.type);
 }
 
 function readMeasure(value: unknown): Step {
@@ -59,17 +74,48 @@ function readMeasure(value: unknown): Step {
     .parse(value);
   const [entry, ...others] = Object.entries(rest);
   const action = entry && others.length === 0 ? readVerb(...entry) : undefined;
-  if (action?.type !== "tap" && action?.type !== "launch" && action?.type !== "press_key")
-    throw new InputError(
-      'measure takes one of tap, launch and press_key, as in { tap: "Go", until: "Ready" }.',
-    );
+  if (!isTimed(action))
+    throw new InputError('measure takes one action, as in { tap: "Go", until: "Ready" }.');
   return { type: "measure", name, action, label: until, maxSeconds: max };
 }
 
 function readKey(value: unknown): Step {
-  const chord = parseChord(text.parse(value));
+  const { key, modifiers = [] } = fields("key", { key: text, modifiers: z.array(text).optional() }).parse(
+    value,
+  );
+  const chord = parseChord([key, ...modifiers].join("+"));
   if (!chord) throw new InputError(`press_key takes ${KEYS_HELP}, with modifiers joined by "+".`);
   return { type: "press_key", ...chord };
+}
+
+/** What `{ kind: ios }` names: the phone, whatever this run calls it. */
+export const THE_PHONE = "ios";
+
+function readTarget(value: unknown): Step {
+  const { kind, name } = fields("name", {
+    kind: z.enum(["ios", "macos"]).optional(),
+    name: text.optional(),
+    app: text.optional(),
+  }).parse(value);
+  if (name !== undefined || kind === "ios") return { type: "target", name: name ?? THE_PHONE };
+  throw new InputError('target needs a name from targets.json, as in { kind: macos, name: "notes" }.');
+}
+
+function forModel(verb: string) {
+  return (value: unknown): Step => ({
+    type: "prose",
+    verb,
+    text: isObject(value) ? JSON.stringify(value) : text.parse(value),
+  });
+}
+
+/** A bare word, or `word: true`. */
+function bare(type: "back" | "home" | "shake" | "spotlight" | "app_switcher" | "clear_field") {
+  return (value: unknown): Step => {
+    if (flag.safeParse(value).data === false)
+      throw new InputError(`${type}: false does nothing. Remove the step.`);
+    return { type };
+  };
 }
 
 function readSwipe(value: unknown): Step {
@@ -124,9 +170,9 @@ const readers: Record<string, (value: unknown) => Step> = {
   },
   pinch: (value) => ({ type: "pinch", ...timed(pinchFields.parse(value)) }),
   rotate: (value) => ({ type: "rotate", ...timed(rotateFields.parse(value)) }),
-  shake: () => ({ type: "shake" }),
-  spotlight: () => ({ type: "spotlight" }),
-  app_switcher: () => ({ type: "app_switcher" }),
+  shake: bare("shake"),
+  spotlight: bare("spotlight"),
+  app_switcher: bare("app_switcher"),
   set_network: (value) => ({ type: "set_network", mode: networkModeSchema.parse(value) }),
   measure: readMeasure,
   type: (value) => ({ type: "type", text: text.parse(value) }),
@@ -139,10 +185,10 @@ const readers: Record<string, (value: unknown) => Step> = {
   launch: (value) => ({ type: "launch", name: text.parse(value) }),
   reset_app: (value) => ({ type: "reset_app", name: text.parse(value) }),
   open_url: (value) => ({ type: "open_url", url: text.parse(value) }),
-  back: () => ({ type: "back" }),
-  press_back: () => ({ type: "back" }),
-  home: () => ({ type: "home" }),
-  press_home: () => ({ type: "home" }),
+  back: bare("back"),
+  press_back: bare("back"),
+  home: bare("home"),
+  press_home: bare("home"),
   wait_for: (value) => {
     const { label, gone, timeout } = waitFields.parse(value);
     return { type: "wait_for", label, gone: gone || undefined, timeoutSeconds: timeout };
@@ -150,14 +196,23 @@ const readers: Record<string, (value: unknown) => Step> = {
   assert_visible: (value) => ({ type: "assert_visible", ...assertFields.parse(value) }),
   assert_not_visible: (value) => ({ type: "assert_not_visible", label: text.parse(value) }),
   screenshot: (value) => ({ type: "screenshot", name: text.parse(value) }),
-  switch_target: (value) => ({ type: "target", name: text.parse(value) }),
+  target: readTarget,
+  switch_target: readTarget,
+  clear_field: bare("clear_field"),
+  remember: (value) => ({ type: "remember", text: text.parse(value) }),
+  prose: (value) => ({ type: "prose", text: text.parse(value) }),
+  verify: forModel("verify"),
+  summarize: forModel("summarize"),
+  scene: forModel("scene"),
 };
 
-export const verbs = Object.keys(readers);
+export const verbs = [...Object.keys(readers), "condition", "repeat"];
 
 /** The step that `verb: value` means. Its errors never repeat the value, which may be a secret. */
 export function readVerb(verb: string, value: unknown): Step {
-  const read = verbs.includes(verb) ? readers[verb] : undefined;
+  const read = Object.hasOwn(readers, verb) ? readers[verb] : undefined;
+  if (!read && verbs.includes(verb))
+    throw new InputError(`A ${verb} holds other steps, so it cannot stand here.`);
   if (!read)
     throw new InputError(
       `"${verb}" is not a verb.${suggestion(verb, verbs)} The verbs: ${verbs.join(", ")}.`,
@@ -167,4 +222,10 @@ export function readVerb(verb: string, value: unknown): Step {
   } catch (error) {
     throw error instanceof z.ZodError ? new InputError(`${verb}: ${firstIssue(error)}.`) : error;
   }
+}
+
+/** The field that a verb's value fills when other fields stand beside it. */
+export function mainFieldOf(verb: string): string {
+  if (verb === "press_key") return "key";
+  return /^(tap|double_tap|long_press)$/.test(verb) ? "text" : "label";
 }

@@ -1,22 +1,34 @@
+import { isObject, tryJson } from "../model/json.js";
 import type { Point } from "../model/screen.js";
 import type { Aim, Step } from "../model/step.js";
+import { mainFieldOf, THE_PHONE } from "./verbs.js";
 
 function writeAim(aim: Aim): unknown {
-  return "at" in aim ? `@${aim.at.x},${aim.at.y}` : aim;
+  if ("at" in aim) return `@${aim.at.x},${aim.at.y}`;
+  return "text" in aim && (aim.role ?? aim.near ?? aim.index) === undefined && !aim.text.startsWith("@")
+    ? aim.text
+    : aim;
 }
 
 const pair = ({ x, y }: Point) => [x, y];
 
 /** The `verb: value` form of a step, which can hold any text. */
 export function writeVerb(step: Step): [verb: string, value: unknown] {
+  const [verb, value] = withAllFields(step);
+  const [only, ...others] = isObject(value)
+    ? Object.entries(value).filter(([, field]) => field !== undefined)
+    : [];
+  const isPlain = only?.[0] === mainFieldOf(verb) && others.length === 0 && !String(only[1]).startsWith("@");
+  return [verb, isPlain ? only[1] : value];
+}
+
+function withAllFields(step: Step): [verb: string, value: unknown] {
   switch (step.type) {
     case "tap":
     case "double_tap":
       return [step.type, writeAim(step.aim)];
     case "long_press": {
       const { aim, durationMs: duration } = step;
-      if (duration === undefined)
-        return [step.type, "text" in aim && Object.keys(aim).length === 1 ? aim.text : writeAim(aim)];
       return [step.type, { ...("at" in aim ? aim.at : aim), duration }];
     }
     case "drag":
@@ -41,8 +53,10 @@ export function writeVerb(step: Step): [verb: string, value: unknown] {
       return ["measure", { [verb]: value, until: step.label, max: step.maxSeconds, name: step.name }];
     }
     case "type":
-    case "prose":
+    case "remember":
       return [step.type, step.text];
+    case "prose":
+      return [step.verb ?? "prose", (step.verb === "scene" && tryJson(step.text)) || step.text];
     case "press_key":
       return ["press_key", typeof step.key === "string" ? [step.key, ...step.modifiers].join("+") : step.key];
     case "swipe": {
@@ -51,7 +65,14 @@ export function writeVerb(step: Step): [verb: string, value: unknown] {
       return ["swipe", { from: pair(from), to: pair(to), duration: step.durationMs }];
     }
     case "scroll_to":
-      return ["scroll_to", { label: step.label, direction: step.direction, max: step.maxScrolls }];
+      return [
+        "scroll_to",
+        {
+          label: step.label,
+          direction: step.direction === "up" ? undefined : step.direction,
+          max: step.maxScrolls,
+        },
+      ];
     case "wait_for":
       return ["wait_for", { label: step.label, gone: step.gone, timeout: step.timeoutSeconds }];
     case "assert_visible":
@@ -66,8 +87,15 @@ export function writeVerb(step: Step): [verb: string, value: unknown] {
     case "screenshot":
       return [step.type, step.name];
     case "target":
-      return ["switch_target", step.name];
+      return step.name === THE_PHONE ? ["target", { kind: "ios" }] : ["switch_target", step.name];
     default:
       return [step.type, true];
   }
+}
+
+/** JSON that is YAML too, with no character that would break its line or that reading a file would change. */
+export function jsonLine(value: unknown): string {
+  const json = JSON.stringify(value);
+  const risky = json === json.normalize("NFC") ? /[\u007f-\u009f\u2028\u2029\ufeff]/g : /[\u007f-\uffff]/g;
+  return json.replace(risky, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -8,7 +8,7 @@ import { suggestion } from "../model/suggest.js";
 import { parsePhrase } from "../skills/phrases.js";
 import { sealStep, type Sealer } from "../skills/seal.js";
 import { isVariableName } from "../skills/variables.js";
-import { readVerb } from "../skills/verbs.js";
+import { readSteps } from "../skills/blocks.js";
 import { actionTools } from "./actions.js";
 import { stepsReply } from "./replies.js";
 import { defineJob, targetArgument, type Arguments } from "./tool.js";
@@ -18,20 +18,17 @@ const MOST_STEPS = 500;
 const STEP_EXAMPLES =
   'Launch **Shop** | Tap "Email" | Type "text" | Press **Return** | Scroll until "X" is visible | Wait for "X" to appear | Verify "X" is visible | Verify "X" is NOT visible | Press Back';
 
+function readPhrase(written: string): Step[] {
+  return parsePhrase(written.replace(/^\s*\d+[.)]\s+/, ""));
+}
+
 function readStep(written: string | Arguments, sealer: Sealer, tuning: Tuning): Step[] {
-  if (typeof written === "string") {
-    const step = parsePhrase(written.replace(/^\s*\d+[.)]\s+/, ""));
-    if (step.type === "prose")
-      throw new InputError(`This is not a known phrase. Write one like: ${STEP_EXAMPLES}`);
-    return [sealStep(step, sealer)];
-  }
-  if (typeof written.tool === "string")
+  if (typeof written !== "string" && typeof written.tool === "string")
     return readCall(written.tool, written.args ?? written.arguments, sealer, tuning);
-  const [entry, ...others] = Object.entries(written);
-  if (entry && others.length === 0) return [sealStep(readVerb(...entry), sealer)];
-  throw new InputError(
-    'An object must be {"tool": "tap", "args": {…}}, or one verb, such as {"tap": "General"}.',
-  );
+  const steps = readSteps([written], readPhrase).map(({ step }) => step);
+  if (steps.some(({ type }) => type === "prose" || type === "remember"))
+    throw new InputError(`This is not a known phrase. Write one like: ${STEP_EXAMPLES}`);
+  return steps.map((step) => sealStep(step, sealer));
 }
 
 function readCall(name: string, args: unknown, sealer: Sealer, tuning: Tuning): Step[] {
@@ -45,9 +42,10 @@ function readCall(name: string, args: unknown, sealer: Sealer, tuning: Tuning): 
 }
 
 const skillArguments = {
-  name: z.string().min(1).describe("Its name in a skills folder, or the path of its .md file"),
+  name: z.string().min(1).describe("Its name in a skills folder, or the path of its file"),
   confirm_destructive: z.boolean().optional().describe("Let it send, pay or delete"),
   compiled: z.boolean().optional().describe("False ignores its compiled file"),
+  from_step: z.int().min(1).optional().describe("Start at this step, on the screen as it is"),
   ...targetArgument,
 };
 
@@ -88,7 +86,7 @@ export const runSkill = defineJob({
   name: "run_skill",
   toolset: "phone",
   changes: true,
-  description: "Play a saved skill (a SKILL.md, such as journal_export writes), with no model.",
+  description: "Play a saved skill from list_skills or journal_export, with no model.",
   schema: z.strictObject({
     ...skillArguments,
     vars: z.record(z.string(), z.string()).optional().describe("Values for its ${VARIABLES}"),
@@ -105,9 +103,9 @@ export const runSkill = defineJob({
       ),
     };
   },
-  plan: ({ name, vars, compiled = true, confirm_destructive, target }, tuning) => ({
+  plan: ({ name, vars, compiled = true, confirm_destructive, from_step, target }, tuning) => ({
     target,
-    source: { skill: name, vars, compiled },
+    source: { skill: name, vars, compiled, fromStep: from_step },
     patienceMs: tuning.waitMs,
     gated: confirm_destructive !== true,
   }),

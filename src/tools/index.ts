@@ -2,9 +2,17 @@ import { actionTools } from "./actions.js";
 import { runSkill, runSteps } from "./batches.js";
 import { journalTools } from "./journal.js";
 import { lookTools } from "./looks.js";
+import { skillTools } from "./skills.js";
 import type { Tool } from "./tool.js";
 
-export const tools: Tool[] = [...lookTools, ...actionTools, runSteps, runSkill, ...journalTools];
+export const tools: Tool[] = [
+  ...lookTools,
+  ...actionTools,
+  runSteps,
+  runSkill,
+  ...skillTools,
+  ...journalTools,
+];
 
 const byName = new Map(tools.map((tool) => [tool.name, tool]));
 

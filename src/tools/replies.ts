@@ -44,27 +44,32 @@ export function actionReply(outcome: JobOutcome): Reply {
   return { text: [lead, ...note, ...aftermath(outcome)].join("\n"), isError: !outcome.ok };
 }
 
+function statusText({ step, status, before, after, holds, ocr }: StepOutcome): string {
+  if (step.type === "remember") return "passed over, as it needs a model and nothing uses it";
+  if (holds !== undefined) return holds ? "holds" : "does not hold";
+  const isIdle = before && after && !ocr?.repainted && looksTheSame(before.screen, after.screen);
+  return status === "passed" && isIdle && step.type !== "set_network" ? "changed nothing" : status;
+}
+
 export function stepsReply(outcome: JobOutcome): Reply {
   const { steps, skill, fault } = outcome;
   if (fault) return { text: fault.message, isError: true };
   const subject = skill ? `Skill ${quote(skill.name)}` : "The batch";
   const name = (played: StepOutcome, index: number) =>
-    `${index + 1}. ${stepText(played.step.type, stepLabel(played))}`;
+    `${(played.index ?? index) + 1}. ${stepText(played.step.type, stepLabel(played))}`;
   const failed = steps.findIndex(({ status }) => status === "failed");
   const passed = (failed < 0 ? steps : steps.slice(0, failed)).map((played, index) => {
-    const { before, after, measuredMs, note } = played;
-    const status =
-      before && after && !played.ocr?.repainted && looksTheSame(before.screen, after.screen)
-        ? "changed nothing"
-        : "passed";
+    const { measuredMs, note } = played;
+    const status = statusText(played);
     return `${name(played, index)}: ${measuredMs === undefined ? status : secondsText(measuredMs)}${note ? `. ${note}` : ""}`;
   });
   const listed = fitting(passed.toReversed(), STEP_LIST_BUDGET).reverse();
   const culprit = steps[failed];
+  const healed = steps.filter(({ status }) => status === "healed").length;
   const text = [
     culprit
-      ? `${subject} failed at step ${failed + 1} of ${steps.length}; later steps were not run.`
-      : `${subject} passed: ${plural(steps.length, "step")}.`,
+      ? `${subject} failed at step ${(culprit.index ?? failed) + 1} of ${(steps.at(-1)?.index ?? failed) + 1}; later steps were not run.`
+      : `${subject} passed: ${plural(steps.length, "step")}${healed > 0 ? `, ${healed} of them healed, which is a change to review` : ""}.`,
     ...(skill?.warnings ?? []),
     ...(listed.length < passed.length
       ? [`${passed.length - listed.length} earlier steps passed; journal_show lists them.`]

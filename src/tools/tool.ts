@@ -37,7 +37,26 @@ export interface JobTool extends Listing {
 }
 
 /** A question that touches no device, so it does not wait in the queue. */
-export type Query = DeviceQuery | JournalQuery;
+export type Query = DeviceQuery | JournalQuery | SkillQuery;
+
+export interface NotedStep {
+  step_index: number;
+  type: string;
+  label?: string;
+  tap_x?: number;
+  tap_y?: number;
+  confidence?: number;
+  match_strategy?: string;
+  elapsed_ms?: number;
+  scroll_count?: number;
+  scroll_direction?: string;
+}
+
+export type SkillQuery =
+  | { about: "skills" }
+  | { about: "skill"; name: string }
+  | { about: "note_step"; step: NotedStep }
+  | { about: "save_steps"; name: string };
 
 export type DeviceQuery = { about: "status" | "health" | "targets" | "orientation"; target?: string };
 

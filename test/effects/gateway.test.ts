@@ -7,6 +7,7 @@ import { Vault } from "../../src/effects/vault.js";
 import { JournalReader } from "../../src/journal/reader.js";
 import { JournalWriter } from "../../src/journal/writer.js";
 import { LiveRun } from "../../src/runtime/live.js";
+import { Loop } from "../../src/runtime/loop.js";
 import { replay } from "../../src/runtime/replay.js";
 import { loadSetup } from "../../src/runtime/setup.js";
 import { eventsIn, workspace } from "../support/workspace.js";
@@ -29,7 +30,7 @@ function runOn(act) {
     ...{ journal, policy, skills, env, vault: new Vault(), natives: new Natives({}), locks: places.locks },
     ...{ specOf: () => ({ type: "sim" }), openTarget: () => target, timeLimitMs: 200, saveFrames: false },
   });
-  const run = new LiveRun(journal, gateway, input);
+  const run = new LiveRun(journal, gateway, new Loop(input));
   return { run, journal, tap: async () => (await run.call("tap", { x: 1, y: 1 }).outcome).steps[0] };
 }
 

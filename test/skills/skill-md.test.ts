@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decodeText } from "../../src/model/text.js";
-import { parseSkill, writeSkill } from "../../src/skills/skill-md.js";
+import { parseSkill, writeSkill } from "../../src/skills/formats.js";
 import { escapeVariables, fill } from "../../src/skills/variables.js";
 import { skillOf } from "../support/workspace.js";
 
@@ -38,8 +38,10 @@ describe("SKILL.md", () => {
       text.map((label) => ({ type: "assert_not_visible", label })),
     );
     const readsBack = fc.property(fc.array(step, { minLength: 1, maxLength: 4 }), (steps) => {
-      const saved = Buffer.from(writeSkill({ name: "A", steps }));
-      expect(parseSkill(decodeText(saved), "a.md").steps).toEqual(steps);
+      for (const file of ["a.md", "a.yaml"]) {
+        const saved = Buffer.from(writeSkill({ name: "A", steps }, file));
+        expect(parseSkill(decodeText(saved), file).steps).toEqual(steps);
+      }
     });
     fc.assert(readsBack, { seed: 7, numRuns: 300 });
   });

@@ -100,7 +100,7 @@ async function readSide(journal: JournalReader, range: Range): Promise<Side> {
       seq,
       type,
       label,
-      status,
+      status: status === "healed" ? "passed" : status,
       key,
       fault: fault?.message,
       code: fault?.code,

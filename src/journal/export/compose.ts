@@ -1,11 +1,12 @@
 import { pointText, swipeDirection } from "../../model/describe.js";
 import type { Screen } from "../../model/screen.js";
 import { holdsSecret } from "../../model/secret.js";
-import { isCheck, isPress, startsAfresh, type Step, type StepOf } from "../../model/step.js";
+import { isCheck, startsAfresh, type Step, type StepOf } from "../../model/step.js";
 import { fold, quote } from "../../model/text.js";
 import { isSamePlace } from "../../screen/changes.js";
 import { showsClock } from "../../screen/clocks.js";
 import { labelFor, shows } from "../../screen/find.js";
+import type { Recorded } from "../compile.js";
 import { appeared, finalChecks, screenChecks, vanished, type Clues } from "./landmarks.js";
 import { dropped, isScroll, type Dropped, type Scene } from "./prune.js";
 
@@ -15,11 +16,11 @@ export interface Remarks {
 }
 
 /** Turns what was done into what a person would write, with waits between the steps and checks at both ends. */
-export function compose(pruned: Scene[], values: string[], remarks: Remarks): Step[] {
+export function compose(pruned: Scene[], values: string[], remarks: Remarks): Recorded[] {
   const scenes = joinScrolls(pruned, remarks);
   const echoes = [...values];
   const chosen: string[] = [];
-  const steps: Step[] = [];
+  const steps: Recorded[] = [];
   const lastAction = scenes.findLastIndex(
     ({ move }) => !isCheck(move.fact.step) && move.fact.step.type !== "target",
   );
@@ -31,32 +32,38 @@ export function compose(pruned: Scene[], values: string[], remarks: Remarks): St
     const clues = { echoes: echoes.slice(-20), chosen, nextLabel: next?.move.fact.element?.text };
     const step = stepFor(scene, clues, remarks);
     if (!step) continue;
+    const seen = {
+      target: move.fact.target,
+      before: before && move.fact.before,
+      after: after && move.settled,
+    };
+    const unrecorded = (checks: Step[]) => checks.map((check) => ({ step: check }));
     if (steps.length === 0 && before && !startsAfresh(step) && !isCheck(step)) {
       const opening = screenChecks(before, { echoes: [], nextLabel: move.fact.element?.text });
-      steps.push(...opening.map((check) => guarded(check, before)));
+      steps.push(
+        ...opening.map((check) => ({ step: check, opens: true, fact: { ...seen, after: undefined } })),
+      );
     }
-    steps.push(startsAfresh(step) || isCheck(step) ? step : guarded(step, before, move.fact.element?.role));
+    steps.push({
+      step,
+      fact: {
+        ...seen,
+        element: move.fact.element,
+        via: [...(move.fact.via ?? []), ...(move.fact.after ? [move.fact.after] : [])],
+      },
+    });
     const checksItself = isCheck(step) || step.type === "measure" || step.type === "set_network";
     if (!after || checksItself || (next && isCheck(next.move.fact.step))) continue;
     // Where a fresh start leads does not depend on what was there, which may be something else next time.
     const from = startsAfresh(step) ? undefined : before;
     if (index === lastAction) {
       const justTyped = step.type === "type" ? move.fact.typed?.trim() : undefined;
-      steps.push(...finalChecks(isScroll(scene) ? undefined : from, after, clues, justTyped));
+      steps.push(...unrecorded(finalChecks(isScroll(scene) ? undefined : from, after, clues, justTyped)));
     } else if (step.type !== "type" && step.type !== "scroll_to" && step.type !== "reset_app") {
-      steps.push(...waitAfter(from, after, clues));
+      steps.push(...unrecorded(waitAfter(from, after, clues)));
     }
   }
   return steps;
-}
-
-function guarded(step: Step, screen: Screen | undefined, role?: NonNullable<Step["guard"]>["role"]): Step {
-  const title = screen?.title !== undefined && !/\d{4}/.test(screen.title) ? screen.title : undefined;
-  const guard = {
-    title,
-    role: isPress(step) && "text" in step.aim && screen?.source !== "ocr" ? role : undefined,
-  };
-  return (guard.title ?? guard.role) === undefined ? step : { ...step, guard };
 }
 
 function waitAfter(before: Screen | undefined, after: Screen, clues: Clues): Step[] {
@@ -83,7 +90,7 @@ function joinScrolls(scenes: Scene[], remarks: Remarks): Scene[] {
     ) {
       remarks.drop(dropped(last.move, "joined with the scroll after it"));
       const actions = last.move.fact.actions + scene.move.fact.actions;
-      const move = { ...scene.move, fact: { ...scene.move.fact, actions } };
+      const move = { ...scene.move, fact: { ...scene.move.fact, actions, before: last.move.fact.before } };
       joined[joined.length - 1] = { move, before: last.before, after: scene.after };
     } else {
       joined.push(scene);

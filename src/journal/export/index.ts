@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import { stepLabel } from "../../model/describe.js";
 import { InputError, messageOf } from "../../model/errors.js";
 import type { Range } from "../../model/event.js";
 import { isCheck } from "../../model/step.js";
 import { plural } from "../../model/text.js";
-import { COMPILED_FORMAT, compiledPathOf, type Compiled } from "../../skills/compiled.js";
-import { writeSkill } from "../../skills/skill-md.js";
+import { compiledPathOf } from "../../skills/compiled.js";
+import { skillExtension, writeSkill } from "../../skills/formats.js";
 import { variablesOf } from "../../skills/variables.js";
-import { sha256, writeWhole } from "../files.js";
+import { writeCompiled } from "../compile.js";
+import { writeWhole } from "../files.js";
 import { readMoves } from "../moves.js";
 import type { JournalReader } from "../reader.js";
 import { compose } from "./compose.js";
@@ -20,6 +20,9 @@ export interface ExportOptions extends Range {
   /** The path of the SKILL.md. */
   output: string;
   params: Record<string, string>;
+  name?: string;
+  description?: string;
+  app?: string;
 }
 
 export interface Exported {
@@ -37,10 +40,10 @@ export interface Exported {
 /** Writes a run, or a part of it, as a skill and its compiled file. */
 export async function exportRun(
   journal: JournalReader,
-  { output, params, ...range }: ExportOptions,
+  { output, params, name, description, app, ...range }: ExportOptions,
 ): Promise<Exported> {
-  if (!/[^/\\]\.md$/i.test(output))
-    throw new InputError(`The output ${output} must be a file name that ends in .md.`);
+  if (!/[^/\\]\.(md|ya?ml)$/i.test(output))
+    throw new InputError(`The output ${output} must be a file name that ends in .md or .yaml.`);
   const parameters = parameterReplacements(params);
   const left: Dropped[] = [];
   const notes: string[] = [];
@@ -52,46 +55,39 @@ export async function exportRun(
       `Nothing was done in that part of run ${id}, so there is no skill to write. \`reprise show\` lists its steps.`,
     );
 
-  const plain = compose(scenes, [...parameters.keys()], {
+  const composed = compose(scenes, [...parameters.keys()], {
     drop: (item) => left.push(item),
     note: (text) => notes.push(text),
   });
+  const plain = composed.map(({ step }) => step);
   const replacements = new Map([...parameters, ...secretReplacements(scenes, plain, Object.keys(params))]);
   const steps = plain.map((step) => withVariables(step, replacements));
   const variables = [...new Set(variablesOf(steps).map(({ name }) => name))];
-  for (const name of Object.keys(params).filter((name) => !variables.includes(name))) {
+  for (const unused of Object.keys(params).filter((param) => !variables.includes(param))) {
     notes.push(
-      `The value of ${name} is not typed, tapped or checked in these steps, or is a secret that has its own variable.`,
+      `The value of ${unused} is not typed, tapped or checked in these steps, or is a secret that has its own variable.`,
     );
   }
 
   const apps = new Set(scenes.flatMap(({ after }) => after?.app ?? []));
   const needs = variables.length > 0 ? ` It needs ${variables.join(", ")}.` : "";
-  const text = writeSkill({
-    name: basename(output).replace(/\.md$/i, ""),
-    app: [...apps].join(", ") || first.before?.app,
-    description: `Exported from the run ${id.replace(/[^\w-]/g, "")}.${needs}`,
-    steps,
-  });
+  const text = writeSkill(
+    {
+      name: name ?? basename(output).replace(skillExtension, ""),
+      app: app ?? ([...apps].join(", ") || first.before?.app),
+      description: description ?? `Exported from the run ${id.replace(/[^\w-]/g, "")}.${needs}`,
+      steps,
+    },
+    output,
+  );
   const { target } = first.move.fact;
-  const { w = 0, h = 0 } = (first.before ?? first.after)?.size ?? {};
-  const compiled: Compiled = {
-    reprise: COMPILED_FORMAT,
-    source: { sha256: sha256(text), compiledAt: new Date().toISOString(), run: id },
-    device: { target, windowWidth: w, windowHeight: h, orientation: h > w ? "portrait" : "landscape" },
-    steps: steps.map((step, index) => ({
-      index,
-      type: step.type,
-      label: stepLabel({ step }),
-      guard: step.guard,
-    })),
-  };
   try {
     writeWhole(output, text, 0o666);
-    writeWhole(compiledPathOf(output), `${JSON.stringify(compiled, null, 2)}\n`, 0o666);
   } catch (error) {
     throw new InputError(`${output} cannot be written (${messageOf(error)}). Choose another path.`);
   }
+  const recorded = composed.map((entry, index) => ({ ...entry, step: steps[index] ?? entry.step }));
+  await writeCompiled(journal, { path: output, text }, recorded, replacements);
   left.sort((one, other) => one.seq - other.seq);
   return {
     skill: output,
@@ -116,13 +112,13 @@ async function readScenes(journal: JournalReader, range: Range, left: Dropped[])
       const { fact } = move;
       if (fact.step.type === "target" && fact.status === "passed") return;
       // A switch is written where the next step needs one, which also covers a call that named its own target.
-      if (fact.status === "passed" && target !== undefined && fact.target !== target) {
+      if (fact.status !== "failed" && target !== undefined && fact.target !== target) {
         const step = { type: "target", name: fact.target } as const;
         scenes.push({
           move: { ...move, type: "target", fact: { ...fact, step, element: undefined, actions: 0 } },
         });
       }
-      if (fact.status === "passed") target = fact.target;
+      if (fact.status !== "failed") target = fact.target;
       scenes.push({ move, before: screen(fact.before), after: screen(move.settled) });
     },
     (entry) => {
@@ -130,7 +126,9 @@ async function readScenes(journal: JournalReader, range: Range, left: Dropped[])
       left.push(
         dropped(
           entry,
-          entry.message === undefined ? "it only looked" : `it failed: ${entry.message.split("\n")[0]}`,
+          entry.status !== "failed" || entry.message === undefined
+            ? "it only looked"
+            : `it failed: ${entry.message.split("\n")[0]}`,
         ),
       );
     },

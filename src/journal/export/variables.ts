@@ -56,18 +56,20 @@ export function secretReplacements(scenes: Scene[], steps: Step[], taken: string
 /** Puts `${NAME}` wherever a value stands as whole words, and keeps all other text from being read as a variable. */
 export function withVariables(step: Step, replacements: Replacements): Step {
   if (step.type === "target") return step;
-  return mapStepTexts(step, (text) => {
-    const places = [...replacements]
-      .flatMap(([value, name]) =>
-        wholeWordPlaces(text, value).map((at) => ({ at, end: at + value.length, name })),
-      )
-      .sort((one, other) => one.at - other.at || other.end - one.end);
-    let [written, done] = ["", 0];
-    for (const { at, end, name } of places) {
-      if (at < done) continue;
-      written += `${escapeVariables(text.slice(done, at))}\${${name}}`;
-      done = end;
-    }
-    return written + escapeVariables(text.slice(done));
-  });
+  return mapStepTexts(step, (text) => textWithVariables(text, replacements));
+}
+
+export function textWithVariables(text: string, replacements: Replacements): string {
+  const places = [...replacements]
+    .flatMap(([value, name]) =>
+      wholeWordPlaces(text, value).map((at) => ({ at, end: at + value.length, name })),
+    )
+    .sort((one, other) => one.at - other.at || other.end - one.end);
+  let [written, done] = ["", 0];
+  for (const { at, end, name } of places) {
+    if (at < done) continue;
+    written += `${escapeVariables(text.slice(done, at))}\${${name}}`;
+    done = end;
+  }
+  return written + escapeVariables(text.slice(done));
 }

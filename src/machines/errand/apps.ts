@@ -2,11 +2,12 @@ import type { Fault } from "../../model/job.js";
 import { touchPoint } from "../../model/screen.js";
 import type { Step } from "../../model/step.js";
 import { quote } from "../../model/text.js";
+import { focusedField } from "../../screen/find.js";
 import { backArrow, cardName, showsSearchResults, topHitNamed } from "../../screen/ios.js";
 import { absence } from "../resolve-tap.js";
 import { NOWHERE_BACK, unverified } from "../verify.js";
 import { key, tapOn } from "./parts.js";
-import { END, errand, failing, playing, screenNow, stepOf, type Errand } from "./setup.js";
+import { DONE, END, errand, failing, playing, purposeOf, screenNow, stepOf, type Errand } from "./setup.js";
 
 /** A card that is let go above this line is not dismissed, and a quicker drag is not taken for one. */
 const CARD_RELEASE_Y = 80;
@@ -15,10 +16,10 @@ const CARD_GRIP = 0.55;
 const MOST_LOOKS = 3;
 
 /** The app that an errand starts in. */
-export function appOf({ step, tuning }: Errand): string {
-  const purpose = step.type === "measure" ? step.action : step;
+export function appOf(context: Errand): string {
+  const purpose = purposeOf(context);
   if (purpose.type === "launch" || purpose.type === "reset_app") return purpose.name;
-  return purpose.type === "open_url" ? "Safari" : tuning.settingsApp;
+  return purpose.type === "open_url" ? "Safari" : context.tuning.settingsApp;
 }
 
 const hit = (context: Errand) => topHitNamed(screenNow(context), appOf(context));
@@ -129,7 +130,7 @@ export const browsing = errand.createStateConfig({
     gone: {
       always: [
         { guard: "changedNothing", ...failing(() => unverified("Safari did not open the address.")) },
-        { target: END },
+        { target: DONE },
       ],
     },
   },
@@ -149,6 +150,35 @@ export const goingBack = errand.createStateConfig({
       ],
     },
     tapping: playing((context) => tapOn(backArrow(screenNow(context))), "tapped"),
-    tapped: { always: [{ guard: "changedNothing", ...failing(() => NOWHERE_BACK) }, { target: END }] },
+    tapped: { always: [{ guard: "changedNothing", ...failing(() => NOWHERE_BACK) }, { target: DONE }] },
+  },
+});
+
+export const clearing = errand.createStateConfig({
+  initial: "checking",
+  states: {
+    checking: {
+      always: [
+        {
+          guard: ({ context }) => screenNow(context).source === "ocr" || !!focusedField(screenNow(context)),
+          target: "selecting",
+        },
+        failing(() => ({
+          code: "no_focus",
+          message: "No field has the keyboard, so nothing was cleared. Tap a field first.",
+        })),
+      ],
+    },
+    selecting: playing(() => key("a", "command"), "deleting"),
+    deleting: playing(() => key("delete"), "deleted"),
+    deleted: {
+      always: [
+        {
+          guard: ({ context }) => !!focusedField(screenNow(context))?.value,
+          ...failing(() => unverified("The field still holds text.")),
+        },
+        { target: END },
+      ],
+    },
   },
 });

@@ -2,7 +2,7 @@ import { assign, sendTo } from "xstate";
 import type { Step } from "../../model/step.js";
 import { viewOf } from "../../screen/refs.js";
 import type { StepOutput } from "../step-context.js";
-import { appOf, browsing, goingBack, quitting, searching } from "./apps.js";
+import { appOf, browsing, clearing, goingBack, quitting, searching } from "./apps.js";
 import { measureFault, starting, timing } from "./measure.js";
 import { switchingRadio } from "./network.js";
 import { errand, playing, type Errand } from "./setup.js";
@@ -10,6 +10,8 @@ import { reaching, surveying } from "./survey.js";
 
 const when = (type: Step["type"], target: string) =>
   ({ guard: { type: "is", params: type }, target }) as const;
+const whenFor = (type: Step["type"], target: string) =>
+  ({ guard: { type: "isFor", params: type }, target }) as const;
 
 /**
  * A step that takes several. Each part is an ordinary step, so it looks before it acts, and passes
@@ -17,7 +19,7 @@ const when = (type: Step["type"], target: string) =>
  */
 export const errandMachine = errand.createMachine({
   id: "errand",
-  context: ({ input }) => ({ ...input, last: input.begun, actions: 0, tries: 0, offset: 0 }),
+  context: ({ input }) => ({ ...input, last: input.begun, actions: 0, via: [], tries: 0, offset: 0 }),
   initial: "choosing",
   on: { cancel: { actions: sendTo("step", { type: "cancel" }) } },
   states: {
@@ -28,6 +30,7 @@ export const errandMachine = errand.createMachine({
         when("measure", "starting"),
         when("survey", "surveying"),
         when("tap", "reaching"),
+        when("clear_field", "clearing"),
         { target: "launching" },
       ],
     },
@@ -40,13 +43,22 @@ export const errandMachine = errand.createMachine({
     launched: {
       entry: assign({ tries: 0 }),
       always: [
-        when("reset_app", "quitting"),
-        when("open_url", "browsing"),
-        when("set_network", "switchingRadio"),
-        when("measure", "timing"),
-        { target: "ended" },
+        whenFor("reset_app", "quitting"),
+        whenFor("open_url", "browsing"),
+        whenFor("set_network", "switchingRadio"),
+        { target: "done" },
       ],
     },
+    /** The action that a measurement times may turn out to be an errand itself. */
+    started: {
+      always: [
+        { guard: ({ context }) => !context.lastIsErrand, target: "timing" },
+        whenFor("back", "goingBack"),
+        { target: "searching" },
+      ],
+    },
+    done: { always: [when("measure", "timing"), { target: "ended" }] },
+    clearing,
     quitting,
     browsing,
     switchingRadio,
@@ -60,7 +72,7 @@ export const errandMachine = errand.createMachine({
 });
 
 function errandOutput(context: Errand): StepOutput {
-  const { begun, last, sight, target, actions, measuredMs, note } = context;
+  const { begun, last, sight, target, actions, measuredMs, note, via } = context;
   const fault = measureFault(context);
   // After an action whose result was not seen, no screen is known.
   const after = last.actions > 0 && !last.after ? undefined : viewOf(sight, target);
@@ -78,6 +90,7 @@ function errandOutput(context: Errand): StepOutput {
       picture: last.picture,
       ocr: last.ocr,
       measuredMs,
+      via: [...new Set(via)],
       note,
     },
   };

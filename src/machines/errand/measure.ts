@@ -33,9 +33,9 @@ export const starting = errand.createStateConfig({
         { target: "acting" },
       ],
     },
-    acting: playing((context) => measure(context).action, "#errand.launchTried", unsettled),
+    acting: playing((context) => measure(context).action, "#errand.started", unsettled),
     // The label cannot tell the new screen from the old, so the end of the change must.
-    actingToRest: playing((context) => measure(context).action, "#errand.launchTried"),
+    actingToRest: playing((context) => measure(context).action, "#errand.started"),
   },
 });
 

@@ -17,6 +17,7 @@ export interface Errand extends ErrandInput {
   last: StepOutcome;
   lastIsErrand?: boolean;
   actions: number;
+  via: string[];
   /** Bounds the loops of the chart. */
   tries: number;
   page?: Page;
@@ -37,6 +38,7 @@ export const errand = setup({
   actors: { step: stepMachine },
   guards: {
     is: ({ context }, type: Step["type"]) => context.step.type === type,
+    isFor: ({ context }, type: Step["type"]) => purposeOf(context).type === type,
     changedNothing: ({ context }) => changedNothing(context.last),
   },
   actions: {
@@ -45,6 +47,7 @@ export const errand = setup({
       last: outcome,
       lastIsErrand: isErrand,
       actions: context.actions + outcome.actions,
+      via: [...context.via, ...(outcome.via ?? []), ...(outcome.after ? [outcome.after.id] : [])],
     })),
     countTry: assign({ tries: ({ context }) => context.tries + 1 }),
     fail: assign((_, fault: Fault | undefined) => ({ fault })),
@@ -52,6 +55,8 @@ export const errand = setup({
 });
 
 export const END = "#errand.ended";
+/** What was asked for is done, and may be under a stopwatch. */
+export const DONE = "#errand.done";
 
 /** A state that plays one ordinary step, and goes on to `then`. If the step fails, so does the errand. */
 export function playing(next: (context: Errand) => Step, then: string, tune = (input: StepInput) => input) {
@@ -82,12 +87,18 @@ export function failing(why: (context: Errand) => Fault) {
   return { target: END, actions: { type: "fail", params } } as const;
 }
 
-function partInput({ step: whole, target, sight, tuning, gated, cursor }: Errand, step: Step): StepInput {
-  const purpose = whole.type === "measure" ? whole.action : whole;
+/** What the errand is to do, which for a measurement is the action that it times. */
+export function purposeOf({ step }: Errand): Step {
+  return step.type === "measure" ? step.action : step;
+}
+
+function partInput(context: Errand, step: Step): StepInput {
+  const { step: whole, target, sight, tuning, gated, cursor, recall } = context;
+  const purpose = purposeOf(context);
   return {
-    ...{ step, target, sight, tuning, cursor, patienceMs: 0 },
+    ...{ step, target, sight, tuning, cursor, recall, patienceMs: step === purpose ? context.patienceMs : 0 },
     // The system's own labels need no confirming, though an app may be called Post.
-    gated: gated && (purpose.type === "tap" || purpose.type === "press_key"),
+    gated: gated && (step === purpose || purpose.type === "tap"),
     under: whole.type === "survey" ? toolOfStep.scroll_to : toolOfStep[purpose.type],
     source: whole.type === "survey" ? whole.source : undefined,
   };
@@ -108,7 +119,8 @@ export function screenNow(context: Errand): Screen {
 }
 
 /** The errand's step, in a state that only this kind of step leads to. */
-export function stepOf<Type extends Step["type"]>({ step }: Errand, type: Type): StepOf<Type> {
+export function stepOf<Type extends Step["type"]>(context: Errand, type: Type): StepOf<Type> {
+  const step = type === "measure" ? context.step : purposeOf(context);
   if (step.type !== type) throw new Error(`A ${step.type} errand came to a state of ${type}.`);
   return step as StepOf<Type>;
 }

@@ -74,6 +74,17 @@ export class TargetCatalog {
     return [...this.listings.keys()].sort();
   }
 
+  /** The starting target if that is a phone, real or simulated; else the first real one that is named. */
+  phoneName(): string {
+    const typeOf = (name: string) => (this.listings.get(name) as Partial<TargetSpec>).type;
+    const name = /^(sim|iphone)$/.test(typeOf(this.start) ?? "")
+      ? this.start
+      : this.names.find((other) => typeOf(other) === "iphone");
+    if (name === undefined)
+      throw new Refusal("This run has no phone. Use --target iphone or sim, or name one in targets.json.");
+    return name;
+  }
+
   specOf(name: string): TargetSpec {
     const listing =
       this.listings.get(name) ?? `Unknown target '${name}'. Available: ${this.names.join(", ")}`;

@@ -7,6 +7,7 @@ import { differs } from "../../bitmaps.js";
 const REACTION_MS = 600;
 /** A screen that changes again each time that it has been read is given as it is. */
 const MOST_READS = 3;
+const QUICK_POLL_MS = 10;
 
 export interface Shot {
   bitmap: Bitmap;
@@ -29,6 +30,8 @@ export class Eyes {
     private readonly grab: () => Promise<Shot>,
     private readonly read: (shot: Shot, signal: AbortSignal) => Promise<Screen>,
     private readonly pollMs: number,
+    /** Gives what knows a compiled skill's screens by their pixels, while one is played. */
+    private readonly recaller: () => ((shot: Shot) => Screen | undefined) | undefined = () => undefined,
   ) {}
 
   get shownAt(): number | undefined {
@@ -52,7 +55,9 @@ export class Eyes {
   async look(settleMs: number, signal: AbortSignal): Promise<Screen> {
     const watchUntil = (this.actedAt ?? -Infinity) + Math.min(REACTION_MS, settleMs);
     let deadline = performance.now() + settleMs;
-    let frame = await this.take();
+    const expected = await this.expect(watchUntil, signal);
+    if (expected.isKnown) return (await this.readAnew(expected.frame, signal)).screen;
+    let { frame } = expected;
     for (let reads = 1; ; reads++) {
       const rest = await this.rest(frame, deadline, signal);
       const start = performance.now();
@@ -67,6 +72,23 @@ export class Eyes {
       if (reads === MOST_READS || (reads > 1 && performance.now() >= deadline)) return changing;
       frame = next;
     }
+  }
+
+  /** A skill need not wait for rest: the next screen that it knows is the sign that its action has ended. */
+  private async expect(until: number, signal: AbortSignal): Promise<{ frame: Frame; isKnown: boolean }> {
+    const recall = this.recaller();
+    const left = this.actedAt === undefined ? undefined : this.last && recall?.(this.last.frame);
+    let frame = await this.take();
+    while (recall) {
+      const known = recall(frame);
+      const now = performance.now();
+      if (known && (known !== left || now >= until)) return { frame, isKnown: true };
+      if (now >= until || (!known && now - frame.since >= this.pollMs * 2)) break;
+      await sleep(Math.min(QUICK_POLL_MS, this.pollMs), undefined, { signal });
+      const next = await this.take();
+      frame = hasChanged(frame, next) ? next : { ...next, since: frame.since };
+    }
+    return { frame, isKnown: false };
   }
 
   private async take(): Promise<Frame> {
@@ -100,8 +122,12 @@ export class Eyes {
   private async readOnce(frame: Frame, signal: AbortSignal) {
     const { last, actedAt } = this;
     // A typed "l" is as thin as a caret, so after an action only the very same pixels count as known.
-    if (last && actedAt === undefined && !hasChanged(last.frame, frame))
+    if (last && actedAt === undefined && !last.screen.recalled && !hasChanged(last.frame, frame))
       return { screen: last.screen, isFresh: false };
+    return this.readAnew(frame, signal);
+  }
+
+  private async readAnew(frame: Frame, signal: AbortSignal) {
     const read = await this.read(frame, signal);
     const screen = { ...read, app: frame.app, title: frame.title || read.title };
     [this.last, this.actedAt] = [{ frame, screen }, undefined];

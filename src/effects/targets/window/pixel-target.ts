@@ -57,6 +57,12 @@ export class PixelTarget implements Target {
       () => this.grab(true),
       ({ bitmap, size }, signal) => host.natives.read(bitmap, { size, phone: dialect.phone }, signal),
       timing.framePoll,
+      () => {
+        const { recollection } = host.natives;
+        return (
+          recollection && (({ bitmap, size }) => recollection.match(bitmap, { size, phone: dialect.phone }))
+        );
+      },
     );
   }
 

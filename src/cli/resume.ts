@@ -1,0 +1,40 @@
+import { readSkill } from "../effects/skills/read.js";
+import { locateSkill } from "../effects/skills/catalogue.js";
+import { locateRun } from "../journal/runs.js";
+import { toolResult } from "../mcp/result.js";
+import { placesFor } from "../runtime/config/places.js";
+import { prepareTarget } from "../runtime/prepare.js";
+import { prepareResume } from "../runtime/resume.js";
+import { concluded } from "../runtime/testing/play.js";
+import { toolNamed } from "../tools/index.js";
+import { EXIT, log, onInterrupt, print, printJson } from "./io.js";
+import { conclude, testOptions, type TestFlags } from "./test.js";
+import { progress, verdict } from "./verdict.js";
+
+/** Reports as the command that it resumes: a skill as `test` does, any other call as `call` does. */
+export async function resume(run: string, flags: TestFlags): Promise<number> {
+  const places = placesFor(process.cwd(), process.env);
+  const path = locateRun(places.journal, run, places.cwd);
+  const options = { ...testOptions(flags), recompile: "never" as const };
+  const resumable = await prepareResume(path, places, process.env, options.vars);
+  const { session, call } = resumable;
+  const { setup } = session;
+  const isSkill = call.tool === "run_skill";
+  const skill = isSkill
+    ? readSkill(locateSkill(String(call.args.name), setup.skills), call.args.compiled !== false)
+    : undefined;
+  await prepareTarget(setup, log);
+  onInterrupt(() => session.close());
+  const outcome = await resumable.finish(progress(flags.verbose));
+  if (skill) {
+    const report = await concluded(skill, path, setup, options);
+    if (!flags.json) print(verdict(report, skill, setup.targets.start));
+    return conclude([report], flags);
+  }
+  const tool = toolNamed(call.tool);
+  const { text, isError } =
+    tool?.kind === "job" ? tool.reply(outcome, call.args) : { text: "", isError: true };
+  if (flags.json) printJson(toolResult({ text, isError }));
+  else print(text);
+  return isError ? EXIT.failed : EXIT.ok;
+}

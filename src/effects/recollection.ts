@@ -1,0 +1,84 @@
+import { CELL, decodeLook, harmless, lookOf, mask, MASKED, type Look } from "../journal/looks.js";
+import { touchPoint, type Screen, type Size } from "../model/screen.js";
+import type { Bitmap } from "../native/port.js";
+import type { Compiled } from "../skills/compiled.js";
+
+/** How far one cell may differ, and the mean of four. Video noise stays under both; a changed letter does not. */
+const MOST_IN_CELL = 35;
+const MOST_IN_FOUR = 20;
+/** In cells. A caret is taller than any letter that is as thin. */
+const CARET = { widest: 3, least: 8, most: 24 };
+/** The part of a phone's height that its status bar takes. */
+const STATUS_BAR = 0.06;
+
+interface Known {
+  screen: Screen;
+  look: Look;
+}
+
+/** The screens of a compiled skill, known again by their pixels so that they need not be read. */
+export class Recollection {
+  private last?: { bitmap: Bitmap; screen?: Screen };
+
+  private constructor(private readonly known: Known[]) {}
+
+  /** Undefined where the file has no looks. Throws if one cannot be decoded. */
+  static async of({ screens }: Compiled): Promise<Recollection | undefined> {
+    const known: Known[] = [];
+    for (const { screen, look } of Object.values(screens)) {
+      if (look !== undefined) known.push(withoutUncompared(screen, await decodeLook(look)));
+    }
+    return known.length > 0 ? new Recollection(known) : undefined;
+  }
+
+  match(bitmap: Bitmap, { size, phone }: { size: Size; phone: boolean }): Screen | undefined {
+    if (this.last?.bitmap.width === bitmap.width && this.last.bitmap.data.equals(bitmap.data))
+      return this.last.screen;
+    const live = lookOf(bitmap, size);
+    const top = phone && size.h > size.w ? Math.ceil((size.h * STATUS_BAR) / CELL) : 0;
+    const found = this.known.find(({ screen, look }) => {
+      if (screen.size.w !== size.w || screen.size.h !== size.h) return false;
+      const badges = harmless(live.badges, screen);
+      const compared = badges.length > 0 ? { ...live, grey: live.grey.slice() } : live;
+      mask(compared, badges);
+      return isAlike(look, compared, top);
+    });
+    this.last = { bitmap, screen: found?.screen };
+    return found?.screen;
+  }
+}
+
+/** Nothing may be said to show that was not compared. */
+function withoutUncompared(screen: Screen, look: Look): Known {
+  const elements = screen.elements.filter((element) => {
+    const { x, y } = touchPoint(element);
+    return (
+      element.role !== "status" &&
+      look.grey[Math.floor(y / CELL) * look.width + Math.floor(x / CELL)] !== MASKED
+    );
+  });
+  return { screen: { ...screen, elements, busy: undefined, recalled: true }, look };
+}
+
+function isAlike({ width, height, grey }: Look, live: Look, top: number): boolean {
+  if (width !== live.width || height !== live.height) return false;
+  const apart = (cell: number) => {
+    const [one = 0, other = 0] = [grey[cell], live.grey[cell]];
+    return one === MASKED || other === MASKED ? 0 : one - other;
+  };
+  let [left, right, first, last] = [width, -1, height, -1];
+  for (let y = top; y < height; y++) {
+    for (let x = 0, cell = y * width; x < width; x++, cell++) {
+      if (grey[cell] === live.grey[cell]) continue;
+      const here = apart(cell);
+      const four =
+        x + 1 < width && y + 1 < height
+          ? here + apart(cell + 1) + apart(cell + width) + apart(cell + width + 1)
+          : 0;
+      if (Math.abs(here) <= MOST_IN_CELL && Math.abs(four) <= MOST_IN_FOUR * 4) continue;
+      [left, right, first, last] = [Math.min(left, x), Math.max(right, x), Math.min(first, y), y];
+      if (right - left >= CARET.widest || last - first >= CARET.most) return false;
+    }
+  }
+  return last < 0 || last - first + 1 >= CARET.least;
+}

@@ -1,0 +1,50 @@
+import { isInLoop } from "../../model/blocks.js";
+import { isCheck, startsAfresh, toolOfStep, type Guard, type Step } from "../../model/step.js";
+import { elementGuard, screenGist, screenGuard } from "../../screen/guard.js";
+import { says } from "../../screen/words.js";
+import type { Compiled } from "../../skills/compiled.js";
+import { fill, variablesOf, type Lookup } from "../../skills/variables.js";
+
+/** Each step's guard, from the screens of its recording. `steps` have their variables not yet filled. */
+export function guardsOf(
+  steps: Step[],
+  { steps: recorded, screens }: Compiled,
+  lookup: Lookup,
+): (Guard | undefined)[] {
+  const kept = (id: string | undefined) =>
+    id !== undefined && Object.hasOwn(screens, id) ? screens[id] : undefined;
+  const isAction = ({ type }: Step) => toolOfStep[type] !== undefined;
+  return steps.map((step, index): Guard | undefined => {
+    const entry = recorded[index];
+    // Each pass of a loop meets another screen.
+    if (!entry || isInLoop(steps, index)) return undefined;
+    const title = entry.title === undefined ? undefined : fill(entry.title, lookup);
+    if (isCheck(step) || !isAction(step)) return title === undefined ? undefined : { title };
+    const [before, after] = [kept(entry.before), kept(entry.after)];
+    const leadsTo = after && screenGist(after.screen);
+    if (!before || startsAfresh(step)) return { leadsTo };
+
+    const last = steps.findLastIndex(
+      (other, at) => at < index && isAction(other) && recorded[at]?.before !== undefined,
+    );
+    const lastStep = steps[last];
+    // Where a fresh start began, and how far a scroll goes, may differ from run to run.
+    const isComparable =
+      lastStep && !startsAfresh(lastStep) && !/^(swipe|scroll_to|target)$/.test(lastStep.type);
+    const { texts, fresh, stale } = screenGuard(
+      before.screen,
+      isComparable ? kept(recorded[last]?.before)?.screen : undefined,
+    );
+    const element = entry.element && elementGuard(before.screen, entry.element);
+    const still = leadsTo === screenGist(before.screen) || undefined;
+    const values = variablesOf(steps.slice(0, index + 1)).flatMap(
+      ({ name, fallback }) => lookup(name) ?? fallback ?? [],
+    );
+    if (values.length === 0)
+      return { title, texts, fresh, stale, element, pictured: !!before.look || undefined, leadsTo, still };
+    // Other values lead to other screens, and a label that is a variable owes nothing to the recording.
+    const isVariable = step.type !== "type" && variablesOf([step]).length > 0;
+    const steady = stale?.filter((text) => !values.some((value) => says(text, value)));
+    return { title, stale: steady, leadsTo, still, ...(isVariable ? { role: element?.role } : { element }) };
+  });
+}

@@ -1,0 +1,166 @@
+import { nest } from "../../model/blocks.js";
+import type { EffectOf, LoadedSkill } from "../../model/effect.js";
+import { messageOf, Refusal } from "../../model/errors.js";
+import type { Size } from "../../model/screen.js";
+import { soundsSecret } from "../../model/secret.js";
+import type { Step } from "../../model/step.js";
+import { plural } from "../../model/text.js";
+import { compiledPathOf } from "../../skills/compiled.js";
+import { sealStep } from "../../skills/seal.js";
+import { variablesOf, type Lookup } from "../../skills/variables.js";
+import { THE_PHONE } from "../../skills/verbs.js";
+import type { Policy } from "../policy.js";
+import { Recollection } from "../recollection.js";
+import type { TargetSpec } from "../targets/target.js";
+import type { Vault } from "../vault.js";
+import { locateSkill, type SkillPlaces } from "./catalogue.js";
+import { guardsOf } from "./guards.js";
+import { obstaclesOf } from "./obstacles.js";
+import { checkPlayable, filledSteps, readSkill, type SkillFile } from "./read.js";
+
+export interface SkillLoading {
+  places: SkillPlaces;
+  env: Record<string, string | undefined>;
+  vault: Vault;
+  policy: Policy;
+  specOf: (target: string) => TargetSpec;
+  phoneName: () => string;
+  /** The size is 0 where it is not known. */
+  windowOf: (target: string) => Promise<{ size: Size; ocr: boolean }>;
+}
+
+export function lookupIn(given: Record<string, string>, env: SkillLoading["env"]): Lookup {
+  return (name) =>
+    Object.hasOwn(given, name) ? given[name] : Object.hasOwn(env, name) ? env[name] : undefined;
+}
+
+/** Tells the vault of the values of variables that are named like secrets, and returns them. */
+export function learnSecrets(steps: Step[], lookup: Lookup, vault: Vault): string[] {
+  const secrets = variablesOf(steps)
+    .filter(({ name }) => soundsSecret(name))
+    .flatMap(({ name, fallback }) => (lookup(name) ?? fallback) || []);
+  secrets.forEach((secret) => vault.addSecret(secret));
+  return secrets;
+}
+
+/** A skill as the machines may see it: filled in, allowed, guarded, with its typed text sealed and its secrets masked. */
+export async function loadSkill(
+  effect: EffectOf<"skill">,
+  loading: SkillLoading,
+): Promise<{ skill: LoadedSkill; recollection?: Recollection }> {
+  const { places, env, vault } = loading;
+  const file = readSkill(locateSkill(effect.name, places), effect.compiled);
+  checkPlayable(file);
+  const given = Object.entries(effect.vars).map(([name, handle]) => [name, vault.open(handle)] as const);
+  const lookup = lookupIn(Object.fromEntries(given), env);
+  const secrets = learnSecrets(file.steps, lookup, vault);
+  const start = startOf(file, effect.fromStep);
+  const allowed = checkedSteps(file, filledSteps(file, lookup), start ?? 0, effect, loading);
+
+  const { warning, recollection } = await recordingOf(file, effect.target, loading);
+  const guards = file.compiled && !warning ? guardsOf(file.steps, file.compiled, lookup) : [];
+  const steps = allowed.map((step, index) => {
+    // A short secret inside a longer text would not be recognised, so the whole text becomes one.
+    if (step.type === "type" && typeof step.text === "string") {
+      const masked = vault.mask(step.text);
+      if (secrets.some((secret) => masked.includes(secret))) vault.addSecret(step.text);
+    }
+    return vault.maskTexts({ ...sealStep(step, vault), guard: guards[index] });
+  });
+  const apps = [
+    ...(file.app?.split(",") ?? []),
+    ...allowed.flatMap((step) => (step.type === "launch" ? [step.name] : [])),
+  ];
+  const spec = loading.specOf(effect.target);
+  const obstacles = obstaclesOf(apps, file.path, places, spec.type === "sim" ? spec.apps : undefined);
+  const { name, path, sha256 } = file;
+  const warnings = [...file.warnings, ...(warning ? [warning] : [])];
+  const recall = recollection && true;
+  return {
+    skill: {
+      name,
+      path,
+      sha256,
+      steps,
+      warnings,
+      start,
+      recall,
+      obstacles: obstacles.length > 0 ? obstacles : undefined,
+    },
+    recollection,
+  };
+}
+
+function startOf({ steps, path }: SkillFile, fromStep: number | undefined): number | undefined {
+  if (fromStep === undefined) return undefined;
+  const outermost = nest(steps);
+  const node = outermost[fromStep - 1];
+  if (!node)
+    throw new Refusal(
+      `${path} has ${plural(outermost.length, "step")}, so it cannot start from step ${fromStep}.`,
+    );
+  return node.index;
+}
+
+/** Checks all that can be told from the text, so that a skill does not stop half-way. */
+function checkedSteps(
+  file: SkillFile,
+  steps: Step[],
+  start: number,
+  effect: EffectOf<"skill">,
+  loading: SkillLoading,
+): Step[] {
+  let { target } = effect;
+  return steps.map((written, index) => {
+    try {
+      const step =
+        written.type === "target" && written.name === THE_PHONE
+          ? { ...written, name: loading.phoneName() }
+          : written;
+      if (index < start) return step;
+      if (step.type === "target") target = step.name;
+      loading.policy.checkSkillStep(
+        withRole(step, file, index),
+        steps[index + 1],
+        loading.specOf(target).type !== "sim" && effect.gated,
+      );
+      return step;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      throw new Refusal(`${file.path}:${file.lines[index]}: ${error.message} No step was run.`);
+    }
+  });
+}
+
+/** What of the compiled file holds on this target: its looks, or why none of it does. */
+async function recordingOf(
+  { compiled, path }: SkillFile,
+  target: string,
+  { windowOf }: SkillLoading,
+): Promise<{ warning?: string; recollection?: Recollection }> {
+  if (!compiled) return {};
+  const unusable = (why: string) => ({
+    warning: `${compiledPathOf(path)} is not used, because ${why}. The skill is played by its labels alone; \`reprise compile\` renews the file.`,
+  });
+  const { size, ocr } = await windowOf(target);
+  const { windowWidth, windowHeight, ocr: wasRead = false } = compiled.device;
+  if (size.w > 0 && (size.w !== windowWidth || size.h !== windowHeight))
+    return unusable(
+      `it was made in a window of ${windowWidth}x${windowHeight}, and this is ${size.w}x${size.h}`,
+    );
+  if (ocr !== wasRead)
+    return unusable(
+      `its screens were read ${wasRead ? "by OCR, and these are not" : "from a tree, and these are read by OCR"}`,
+    );
+  try {
+    return { recollection: await Recollection.of(compiled) };
+  } catch (error) {
+    return unusable(`one of its pictures is damaged (${messageOf(error).split("\n")[0]})`);
+  }
+}
+
+/** A checkbox that says "Delete" deletes nothing, and the recording knows which it is. */
+function withRole(step: Step, { compiled }: SkillFile, index: number): Step {
+  const role = compiled?.device.ocr ? undefined : compiled?.steps[index]?.element?.role;
+  return role ? { ...step, guard: { role } } : step;
+}

@@ -1,0 +1,61 @@
+import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { writeWhole } from "../../journal/files.js";
+import { FrameStore } from "../../journal/frames.js";
+import type { JournalReader } from "../../journal/reader.js";
+import type { SkillRun } from "../../journal/skill-run.js";
+import { messageOf } from "../../model/errors.js";
+import type { SkillReport } from "./report.js";
+
+/** Text from a skill as one harmless part of a file's name. */
+export function fileNamePart(text: string): string {
+  return (
+    [...text.replace(/[^\p{L}\p{N}_-]+/gu, "_").replace(/^[_-]+|_+$/g, "")].slice(0, 40).join("") || "unnamed"
+  );
+}
+
+/** Writes a run's screenshots and, if it failed, its last screen and its journal. A fault in that is a warning. */
+export async function saveEvidence(
+  report: SkillReport,
+  journal: JournalReader,
+  { played }: SkillRun,
+  folder: string,
+): Promise<string[]> {
+  const stem = join(folder, fileNamePart(report.name));
+  const files: string[] = [];
+  const save = async (frame: string | undefined, name: string) => {
+    if (frame === undefined) return;
+    const { bytes, format } = new FrameStore(dirname(journal.path)).get(frame);
+    let path = `${stem}_${name}.png`;
+    for (let number = 2; files.includes(path); number++) path = `${stem}_${name}_${number}.png`;
+    writeWhole(
+      path,
+      format === "png" ? bytes : await (await import("sharp")).default(bytes).png().toBuffer(),
+      0o666,
+    );
+    files.push(path);
+  };
+  try {
+    for (const { fact } of played) {
+      const { step, status, index, before, after = before ?? "" } = fact;
+      if (step.type === "screenshot") await save(fact.frame, fileNamePart(step.name ?? "screenshot"));
+      if (status === "failed") await save(journal.frames.get(after), `failure_step${index + 1}`);
+    }
+    if (!report.ok && played.length > 0) {
+      const copy = `${stem}_run`;
+      rmSync(copy, { recursive: true, force: true });
+      mkdirSync(folder, { recursive: true });
+      cpSync(dirname(journal.path), copy, {
+        recursive: true,
+        filter: (path) => basename(path) !== "targets",
+      });
+      files.push(copy);
+    }
+  } catch (error) {
+    report.warnings = [
+      ...report.warnings,
+      `Not all results could be written to ${folder} (${messageOf(error)}).`,
+    ];
+  }
+  return files;
+}

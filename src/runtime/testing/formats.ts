@@ -1,0 +1,65 @@
+import { allSteps, type SkillReport, type StepReport } from "./report.js";
+
+/** XML has no way to hold most control characters, even escaped. */
+function xml(text: string): string {
+  return text
+    .replace(/[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd")
+    .replace(/[<>&"'\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** A refusal before the first step is a case of its own, or the suite would show no failure. */
+function casesOf({ steps, error }: SkillReport): StepReport[] {
+  const refusal: StepReport = { type: "skill", label: "", status: "failed", ms: 0, message: error };
+  return [...(error === undefined ? [] : [refusal]), ...allSteps(steps)];
+}
+
+function counts(cases: StepReport[], ms: number): string {
+  const count = (wanted: string) => cases.filter(({ status }) => status === wanted).length;
+  return `tests="${cases.length}" failures="${count("failed")}" skipped="${count("skipped")}" time="${(ms / 1000).toFixed(3)}"`;
+}
+
+export function junit(reports: SkillReport[]): string {
+  const suites = reports.flatMap((report) => [
+    `  <testsuite name="${xml(report.name)}" ${counts(casesOf(report), report.ms)}>`,
+    ...casesOf(report).map(({ type, label, status, ms, message = "" }) => {
+      const inner = {
+        passed: "",
+        healed: `<system-out>${xml(`Healed: ${message}`)}</system-out>`,
+        failed: `<failure message="${xml(message)}">${xml(message)}</failure>`,
+        skipped: `<skipped message="${xml(message || "Not played")}"/>`,
+      }[status];
+      const name = xml(label ? `${type}: "${label}"` : type);
+      return `    <testcase name="${name}" classname="${xml(report.name)}" time="${(ms / 1000).toFixed(3)}">${inner}</testcase>`;
+    }),
+    "  </testsuite>",
+  ]);
+  const total = counts(
+    reports.flatMap(casesOf),
+    reports.reduce((sum, { ms }) => sum + ms, 0),
+  );
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites ${total}>`,
+    ...suites,
+    "</testsuites>",
+    "",
+  ].join("\n");
+}
+
+/** In the shape of Playwright's JSON reporter, as mirroir's readers expect it. */
+export function playwrightReport(reports: SkillReport[], capture: string | undefined): string {
+  const suites = reports.map((report) => {
+    const { name, path, ok, ms, metrics = {}, finalScreen = "" } = report;
+    const message = casesOf(report).find(({ status }) => status === "failed")?.message;
+    const errors = ok ? [] : [{ message }];
+    const captures = { metrics, cross_surface: capture === undefined ? {} : { [capture]: finalScreen } };
+    const body = Buffer.from(JSON.stringify(captures)).toString("base64");
+    const attachments = [{ name: "mirroir-captures", contentType: "application/json", body }];
+    const results = [
+      { status: ok ? "passed" : "failed", duration: ms, error: errors[0], errors, attachments },
+    ];
+    const tests = [{ projectName: "ios", status: ok ? "expected" : "unexpected", results }];
+    return { title: name, file: path, specs: [{ title: name, ok, tests }] };
+  });
+  return `${JSON.stringify({ suites }, null, 2)}\n`;
+}

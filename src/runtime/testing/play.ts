@@ -1,0 +1,142 @@
+import { checkPlayable, unsetIn, type SkillFile } from "../../effects/skills/read.js";
+import { lookupIn } from "../../effects/skills/load.js";
+import { writeCompiled } from "../../journal/compile.js";
+import { JournalReader } from "../../journal/reader.js";
+import { readSkillRun, type SkillRun } from "../../journal/skill-run.js";
+import { InputError } from "../../model/errors.js";
+import { variablesOf } from "../../skills/variables.js";
+import { runSkill } from "../../tools/batches.js";
+import type { CallOptions, Session } from "../session.js";
+import type { Setup } from "../setup.js";
+import { saveEvidence } from "./evidence.js";
+import { allSteps, factReport, runReport, stepReports, type SkillReport, type StepReport } from "./report.js";
+
+export interface TestOptions {
+  vars: Record<string, string>;
+  compiled: boolean;
+  confirmDestructive: boolean;
+  fromStep?: number;
+  failOnHeal?: boolean;
+  /** When a passing run's screens are written to the compiled file. */
+  recompile: "always" | "when healed" | "never";
+  /** Where screenshots go, and the journal of a failure. */
+  results: string;
+}
+
+/** A skill as it reads, with nothing played. */
+export function dryRun(skill: SkillFile, { env }: Setup, { vars }: Pick<TestOptions, "vars">): SkillReport {
+  const { name, path, steps, warnings } = skill;
+  const needs = unsetIn(steps, lookupIn(vars, env));
+  const report = {
+    name,
+    path,
+    run: null,
+    ms: 0,
+    ocrReads: 0,
+    needs,
+    steps: stepReports(skill, []),
+    warnings,
+  };
+  try {
+    checkPlayable(skill);
+    return { ...report, ok: true };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { ...report, ok: false, error: error.message };
+  }
+}
+
+export function following(onStep: (step: StepReport) => void): CallOptions {
+  let last = performance.now();
+  return {
+    follow: (facts) =>
+      facts.subscribe((fact) => {
+        onStep(factReport({ fact, ms: Math.round(performance.now() - last) }));
+        last = performance.now();
+      }),
+  };
+}
+
+/** Plays a skill as the run_skill tool does, and closes its session. */
+export async function playSkill(
+  skill: SkillFile,
+  session: Session,
+  options: TestOptions,
+  call: CallOptions,
+): Promise<SkillReport> {
+  const { vars, compiled, confirmDestructive, fromStep } = options;
+  const args = {
+    name: skill.path,
+    vars,
+    compiled,
+    confirm_destructive: confirmDestructive,
+    from_step: fromStep,
+  };
+  const result = await session.call(runSkill, args, call).catch(async (error: unknown) => {
+    await session.close("failed");
+    throw error;
+  });
+  await session.close(result.isError ? "failed" : "done");
+  if (result.outcome && session.journalPath)
+    return concluded(skill, session.journalPath, session.setup, options);
+  return {
+    ...dryRun(skill, session.setup, options),
+    run: session.runId ?? null,
+    ok: false,
+    error: result.text,
+  };
+}
+
+/** The report of a run that has ended, once its evidence and any new compiled file are written. */
+export async function concluded(
+  skill: SkillFile,
+  path: string,
+  setup: Setup,
+  options: TestOptions,
+): Promise<SkillReport> {
+  const journal = new JournalReader(path);
+  const run = await readSkillRun(journal);
+  const report = {
+    ...runReport(skill, journal, run),
+    needs: run.skill ? [] : dryRun(skill, setup, options).needs,
+  };
+  const isHealed = allSteps(report.steps).some(({ status }) => status === "healed");
+  if (report.ok && isHealed && options.failOnHeal)
+    Object.assign(report, {
+      ok: false,
+      error: "A step was healed, and --fail-on-heal counts that as a failure.",
+    });
+  const files = await saveEvidence(report, journal, run, options.results);
+  // A run that began half-way, or kept no pictures, would lose some of what the file holds.
+  const isWhole =
+    report.ok && !run.skill?.start && (setup.settings.saveFrames || !skill.compiled?.device.ocr);
+  if (isWhole && (options.recompile === "always" || (options.recompile === "when healed" && isHealed)))
+    files.push(await compile(skill, journal, run, setup, options));
+  return { ...report, files: files.length > 0 ? files : undefined };
+}
+
+function compile(
+  skill: SkillFile,
+  journal: JournalReader,
+  { played }: SkillRun,
+  { env }: Setup,
+  { vars }: TestOptions,
+) {
+  const lookup = lookupIn(vars, env);
+  const values = variablesOf(skill.steps).flatMap(({ name, fallback }) => {
+    const value = lookup(name) ?? fallback;
+    return value ? [[value, name] as const] : [];
+  });
+  const recorded = skill.steps.map((step, index) => {
+    const facts = played.flatMap(({ fact }) =>
+      fact.index === index && fact.status !== "skipped" ? [fact] : [],
+    );
+    // The later passes of a loop have no guards, but their screens need not be read either.
+    const via = facts.flatMap((fact) =>
+      [fact.before, ...(fact.via ?? []), fact.after].flatMap((id) => id ?? []),
+    );
+    const opens = step.type.startsWith("assert") && skill.compiled?.steps[index]?.title !== undefined;
+    return { step, opens, fact: facts[0] && { ...facts[0], via } };
+  });
+  return writeCompiled(journal, skill, recorded, new Map(values));
+}

@@ -1,0 +1,138 @@
+import { touchPoint, type Screen, type ScreenElement } from "../model/screen.js";
+import { holdsSecret } from "../model/secret.js";
+import type { Guard } from "../model/step.js";
+import { fold, quote } from "../model/text.js";
+import { content } from "./changes.js";
+import { withoutClocks } from "./clocks.js";
+import { asOcrReads } from "./echo.js";
+import { placeText } from "./lines.js";
+
+const MOST_TEXTS = 24;
+/** In points. Two readings of one screen agree to within this. */
+const SAME_PLACE = 4;
+
+/** The form in which two readings of a label are equal. */
+export function gistOn({ source }: Screen): (text: string) => string {
+  return (text) =>
+    source === "ocr" ? asOcrReads(withoutClocks(text)).replaceAll(" ", "") : fold(withoutClocks(text));
+}
+
+/** What lies under a dialog still says which screen this is. */
+function labelsOf(screen: Screen): string[] {
+  const labels = [...content(screen), ...(screen.covered ?? [])].map(({ text }) => text);
+  return [...new Set(labels.filter((text) => /[\p{L}\p{N}]{2}|\d/u.test(text) && !holdsSecret(text)))];
+}
+
+/** What tells a screen from others, and above all from the one that the action before it started on. */
+export function screenGuard(screen: Screen, previous: Screen | undefined): Guard {
+  const some = (texts: string[]) => (texts.length > 0 ? texts.slice(0, MOST_TEXTS) : undefined);
+  const onlyOn = (one: Screen, other: Screen) => {
+    const gist = gistOn(one);
+    const shared = new Set(labelsOf(other).map(gist));
+    return some(labelsOf(one).filter((text) => !shared.has(gist(text))));
+  };
+  return {
+    texts: some(labelsOf(screen)),
+    fresh: previous && onlyOn(screen, previous),
+    stale: previous && onlyOn(previous, screen),
+  };
+}
+
+export function elementGuard(screen: Screen, element: ScreenElement): Guard["element"] {
+  const { text, role, parent } = element;
+  return { text, role, parent, at: touchPoint(element), twins: twinsOf(screen, text) };
+}
+
+function twinsOf(screen: Screen, text: string): number {
+  const gist = gistOn(screen);
+  return screen.elements.filter((other) => gist(other.text) === gist(text)).length;
+}
+
+/** Why this is not the screen that a step was recorded on, if it is not. */
+export function screenMismatch(
+  { title, texts = [], fresh = [], stale = [] }: Guard,
+  screen: Screen,
+): string | undefined {
+  const gist = gistOn(screen);
+  const shown = new Set(labelsOf(screen).map(gist));
+  const present = (labels: string[]) => labels.filter((label) => shown.has(gist(label)));
+  const isTitled =
+    title === undefined ||
+    gist(title) === gist(screen.title ?? "") ||
+    (screen.source === "ocr" && showsAtTop(screen, title));
+  if (!isTitled)
+    return `This step was recorded on the screen ${quote(title)}, but the screen is ${placeText(screen)}.`;
+  const lingering = present(stale);
+  // With no `texts` the screen may hold other data, so it is the old one only if nearly all of that lingers.
+  const isOld =
+    texts.length > 0 ? lingering.length > present(fresh).length : lingering.length * 5 > stale.length * 4;
+  if (
+    isOld ||
+    (lingering.length > 0 && lingering.length === stale.length && present(fresh).length < fresh.length)
+  )
+    return `The screen is still the one from before the last action: it shows ${quote(lingering[0] ?? "", 60)}${fresh[0] ? `, and not ${quote(fresh.find((text) => !shown.has(gist(text))) ?? fresh[0], 60)}` : ""}.`;
+  // A title may be the whole site's, so it proves little; and with none, the texts are all there is.
+  const isAlike = present(texts).length * (title === undefined ? 2 : 4) >= texts.length;
+  const hasArrived = fresh.length === 0 || present(fresh).length > 0;
+  if (isAlike ? hasArrived || title !== undefined : title !== undefined && hasArrived && fresh.length > 0)
+    return undefined;
+  const missing = [...fresh, ...texts].find((text) => !shown.has(gist(text))) ?? "";
+  return `This is not the screen that the step was recorded on, which showed ${quote(missing, 60)}. It is ${placeText(screen)}.`;
+}
+
+/** OCR may miss that a text is the title. */
+function showsAtTop(screen: Screen, title: string): boolean {
+  const gist = gistOn(screen);
+  return (
+    screen.title === undefined &&
+    screen.elements.some(({ text, box }) => gist(text) === gist(title) && box.y < screen.size.h * 0.17)
+  );
+}
+
+/** Why the element that a label found is not the one that was recorded, if it is not. */
+export function elementMismatch(
+  guard: Guard,
+  found: ScreenElement,
+  screen: Screen,
+  byIndex: boolean,
+): string | undefined {
+  const gist = gistOn(screen);
+  const { element: was, role = was?.role } = guard;
+  const name = quote(was?.text ?? found.text);
+  if (role !== undefined && role !== found.role && screen.source !== "ocr")
+    return `${name} was a ${role} when this step was recorded, and is now a ${found.role}.`;
+  if (!was) return undefined;
+  // A badge's count may change; any other word makes it another label.
+  const withoutCount = (text: string) => gist(text.replace(/\s*\(\d+\)$/, ""));
+  if (withoutCount(was.text) !== withoutCount(found.text))
+    return `${name} is gone. ${quote(found.text)} is like it, but is another label.`;
+  const hasTwins = was.twins > 1 || byIndex;
+  if (hasTwins && was.parent !== undefined && gist(was.parent) !== gist(found.parent ?? ""))
+    return `The ${name} of ${quote(was.parent)} was recorded, and this is that of ${quote(found.parent ?? "")}.`;
+  const isUnsure =
+    byIndex &&
+    was.parent === undefined &&
+    (hasMoved(guard, found) ||
+      twinsOf(screen, was.text) !== was.twins ||
+      (guard.pictured && !screen.recalled));
+  return isUnsure
+    ? `${name} was one of several when this step was recorded, and the screen has changed since.`
+    : undefined;
+}
+
+export function hasMoved({ element }: Guard, found: ScreenElement): boolean {
+  const { x, y } = touchPoint(found);
+  return element !== undefined && Math.hypot(element.at.x - x, element.at.y - y) > SAME_PLACE;
+}
+
+/** A short sign of all that a screen says. */
+export function screenGist(screen: Screen): string {
+  const gist = gistOn(screen);
+  const lines = content(screen).map(
+    ({ text, value = "", state = [] }) => `${gist(text)} ${gist(value)} ${state.join()}`,
+  );
+  let hash = 0x811c9dc5;
+  for (const character of [gist(screen.title ?? ""), ...lines].join("\n"))
+    hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
+  return `${lines.length}-${(hash >>> 0).toString(16)}`;
+}
