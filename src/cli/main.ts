@@ -111,6 +111,21 @@ withRange(command("export", "write a run as a skill that needs no model").argume
 
 addSkillCommands(command, { run: RUN, target: TARGET });
 
+command("record", "write your own clicks, scrolls and keys as a skill")
+  .option(
+    "--target <target>",
+    "iphone, web[:<url>], desktop, window:<title or app>, or a name in targets.json",
+  )
+  .option("-o, --output <file>", "the skill, as .md or .yaml, or - for stdout", "recorded-skill.md")
+  .option("-n, --name <name>", "the skill's name")
+  .option("--description <text>", "what the skill does")
+  .option("--app <app>", "the app that it is for")
+  .option("--no-ocr", "read no pixels: taps keep their points, and typed text becomes variables")
+  .option("--force", "replace the output if it exists")
+  .action(async (flags: RecordFlags) => {
+    process.exitCode = await (await import("./record.js")).record(flags);
+  });
+
 command("trust", "let this folder's own files allow tools and start programs")
   .option("--revoke", "take that back")
   .action(async ({ revoke = false, json }: JsonFlag & { revoke?: boolean }) => {

@@ -4,7 +4,7 @@ import { Refusal } from "../model/errors.js";
 import { isPress, stepOfAction, toolOfStep, type Step } from "../model/step.js";
 import { fold, quote } from "../model/text.js";
 import { appsWithinReach } from "../screen/ios.js";
-import { isComposer, isDestructive } from "../screen/risk.js";
+import { buttonsUnderKeys, isComposer, isDestructive } from "../screen/risk.js";
 import { says } from "../screen/words.js";
 import type { Device } from "./device.js";
 
@@ -61,7 +61,18 @@ export class Policy {
     const { element, gated } = effect;
     const { spec, screen } = device;
     if (action.kind === "open" && spec.type === "web") this.checkScheme(action.url);
-    if (!gated || !element || spec.type === "sim") return;
+    if (!gated || spec.type === "sim") return;
+    const isSpace = action.kind === "key" && action.key === "space" && !element;
+    const pressed =
+      screen && (pressesReturn(action) || isSpace)
+        ? buttonsUnderKeys(screen, element, wasTab(device.lastAction))
+        : [];
+    const risky = pressed.find(({ text, role }) =>
+      this.needsConfirming(text, role === "text" ? undefined : role),
+    );
+    if (risky)
+      throw new Refusal(`That key could press ${quote(risky.text)}, and so send, pay or delete. ${CONFIRM}`);
+    if (!element) return;
     // OCR calls a button's label text too, so there the label alone must decide.
     const role = screen?.source === "ocr" && element.role === "text" ? undefined : element.role;
     if (presses.has(action.kind) && this.needsConfirming(element.text, role)) {
@@ -144,6 +155,10 @@ export class Policy {
   private needsConfirming(...[label, role]: Parameters<typeof isDestructive>): boolean {
     return isDestructive(label, role) || this.rules.confirmElements().some((words) => says(label, words));
   }
+}
+
+function wasTab(action: PlainAction | undefined): boolean {
+  return action?.kind === "key" && action.key === "tab";
 }
 
 function pressesReturn(action: PlainAction): boolean {

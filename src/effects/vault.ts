@@ -27,6 +27,9 @@ const maskedKeys = new Set([
   "url",
   "dialog",
   "busy",
+  "texts",
+  "fresh",
+  "stale",
 ]);
 
 /** Holds typed text and secrets. It lives in memory only, and nothing leaves it unmasked but to a target. */
@@ -120,7 +123,11 @@ export class Vault implements Sealer {
     const masked = mapTexts(screen, maskedKeys, (text) => this.mask(text));
     for (const element of [...masked.elements, ...(masked.covered ?? [])]) {
       const { text, value } = element;
-      if (value && this.secretFields.has(text)) element.value = this.maskValue(value);
+      if (value && this.secretFields.has(text))
+        element.value =
+          soundsSecret(text) && !holdsSecret(value)
+            ? (this.secrets.get(value.trim()) ?? PART_OF_SECRET)
+            : this.maskValue(value);
       if (screen.source === "ocr") element.text = this.maskMisread(text);
     }
     if (screen.source === "ocr" && masked.title) masked.title = this.maskMisread(masked.title);
@@ -144,11 +151,14 @@ export class Vault implements Sealer {
     return text;
   }
 
-  /** A field may have cut a secret short, or hold one too short to be hidden elsewhere. */
+  /** A field may hold a secret that is cut short or edited, or one too short to be hidden elsewhere. */
   private maskValue(value: string): string {
     if (holdsSecret(value)) return value;
     const secrets = [...this.secrets.keys()];
-    const isPart = secrets.some((secret) => secret.includes(value.trim()) || value.includes(secret));
+    const isEdited = (secret: string) => distance(secret, value) <= secret.length / 2;
+    const isPart = secrets.some(
+      (secret) => secret.includes(value.trim()) || value.includes(secret) || isEdited(secret),
+    );
     return this.secrets.get(value.trim()) ?? (isPart ? PART_OF_SECRET : value);
   }
 }

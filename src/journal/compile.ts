@@ -2,9 +2,17 @@ import { dirname } from "node:path";
 import { stepLabel } from "../model/describe.js";
 import { InputError, messageOf } from "../model/errors.js";
 import type { EventOf } from "../model/event.js";
-import { holdsSecret } from "../model/secret.js";
+import { sameJson } from "../model/json.js";
+import { holdsSecret, soundsSecret } from "../model/secret.js";
 import { isCheck, isPress, startsAfresh, toolOfStep, type Step } from "../model/step.js";
-import { COMPILED_FORMAT, compiledPathOf, compiledText, type Compiled } from "../skills/compiled.js";
+import {
+  COMPILED_FORMAT,
+  compiledPathOf,
+  compiledText,
+  mapScreenTexts,
+  type Compiled,
+} from "../skills/compiled.js";
+import { escapeVariables } from "../skills/variables.js";
 import { textWithVariables, type Replacements } from "./export/variables.js";
 import { sha256, writeWhole } from "./files.js";
 import { FrameStore } from "./frames.js";
@@ -33,10 +41,17 @@ export async function writeCompiled(
   );
   // Names that count up keep a file's changes small.
   const names = new Map([...ids].map((id, index) => [id, `s${index + 1}`]));
+  const open = new Map(
+    [...replacements].filter(([value, name]) => !holdsSecret(value) && !soundsSecret(name)),
+  );
+  const general = <Value>(value: Value) => mapScreenTexts(value, (text) => textWithVariables(text, open));
   const screens: Compiled["screens"] = {};
   for (const [id, name] of names) {
     const { recalled, busy, ...screen } = journal.screen(id);
-    screens[name] = { screen, look: screen.source === "ocr" ? await lookAt(journal, id) : undefined };
+    // A picture would keep a value that the text has given up for its variable.
+    const showsValue = !sameJson(general(screen), mapScreenTexts(screen, escapeVariables));
+    const isPictured = screen.source === "ocr" && !showsValue;
+    screens[name] = { screen: general(screen), look: isPictured ? await lookAt(journal, id) : undefined };
   }
   const steps = recorded.map(({ step, fact, opens }, index) => {
     const acts = toolOfStep[step.type] !== undefined;
@@ -49,7 +64,7 @@ export async function writeCompiled(
         title === undefined || /\d{4}/.test(title) || holdsSecret(title)
           ? undefined
           : textWithVariables(title, replacements),
-      element: isPress(step) || step.type === "type" ? fact?.element : undefined,
+      element: isPress(step) || step.type === "type" ? general(fact?.element) : undefined,
       before: names.get(fact?.before ?? ""),
       after: names.get(fact?.after ?? ""),
     };

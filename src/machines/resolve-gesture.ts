@@ -60,7 +60,7 @@ export function resolveGesture(step: Gesture, { tuning, known }: Situation, view
 
 function instead(resolution: Resolution, touch: (tap: Action & { kind: "tap" }) => Action): Resolution {
   if (resolution.kind !== "act" || resolution.action.kind !== "tap") return resolution;
-  return { kind: "act", action: touch(resolution.action), element: resolution.element };
+  return { ...resolution, action: touch(resolution.action) };
 }
 
 const fingerMotion: Record<Direction, [number, number]> = {

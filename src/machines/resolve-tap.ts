@@ -13,7 +13,7 @@ import type { Label, StepOf } from "../model/step.js";
 import { quote } from "../model/text.js";
 import { withoutClocks } from "../screen/clocks.js";
 import { asOcrReads } from "../screen/echo.js";
-import { elementAt, findLabel, likeliestLabels } from "../screen/find.js";
+import { elementAt, findLabel, isPartOf, likeliestLabels } from "../screen/find.js";
 import { elementMismatch, gistOn } from "../screen/guard.js";
 import { linesOf } from "../screen/lines.js";
 import { referable, refName } from "../screen/refs.js";
@@ -40,7 +40,10 @@ export function resolveTap(
   const resolution = byLabel(aim, view);
   const element = resolution.kind === "act" ? resolution.element : undefined;
   const mismatch = guard && element && elementMismatch(guard, element, view.screen, aim.index !== undefined);
-  return mismatch ? unmet("wrong_screen", mismatch) : resolution;
+  if (mismatch) return unmet("wrong_screen", mismatch);
+  // The very label may be about to appear, unless the recording says that this is the one.
+  const isStandIn = resolution.kind === "act" && element && !guard?.element && isPartOf(aim.text, element);
+  return isStandIn ? { ...resolution, provisional: true } : resolution;
 }
 
 /** What is on a screen that lacks a label, and where else it may be. */

@@ -3,6 +3,7 @@ import type { Fault, Tuning, View } from "../model/job.js";
 import { hasState, type Screen, type ScreenElement } from "../model/screen.js";
 import type { Step, StepOf } from "../model/step.js";
 import { fold, plural, quote } from "../model/text.js";
+import { withoutFields } from "../screen/fields.js";
 import { findLabel, focusedField, showing, shows } from "../screen/find.js";
 import { screenMismatch } from "../screen/guard.js";
 import { resolveGesture } from "./resolve-gesture.js";
@@ -13,7 +14,7 @@ import { absence } from "./resolve-tap.js";
  * later screen; an `impossible` one cannot.
  */
 export type Resolution =
-  | { kind: "act"; action: Action; element?: ScreenElement }
+  | { kind: "act"; action: Action; element?: ScreenElement; provisional?: boolean }
   | { kind: "errand"; element?: ScreenElement }
   | { kind: "met"; provisional?: boolean; holds?: boolean }
   | { kind: "unmet" | "impossible"; fault: Fault };
@@ -77,9 +78,11 @@ export function resolve(situation: Situation, view: View): Resolution {
     case "repeat":
       return testOf(step, screen);
     case "wait_for":
-      return step.gone ? expectAbsent(step.label, screen) : expectShown(step.label, screen);
+      return step.gone
+        ? expectAbsent(step.label, step.outsideFields ? withoutFields(screen) : screen)
+        : expectShown(step, screen);
     case "assert_visible":
-      return step.state ? expectState(step.label, step.state, screen) : expectShown(step.label, screen);
+      return step.state ? expectState(step.label, step.state, screen) : expectShown(step, screen);
     case "assert_not_visible":
       return expectAbsent(step.label, screen);
     default:
@@ -151,8 +154,16 @@ function resolveScroll(
   return { kind: "impossible", fault: { code: "missing", message } };
 }
 
-function expectShown(label: string, screen: Screen): Resolution {
-  if (shows(screen, label)) return { kind: "met" };
+function expectShown(
+  { label, outsideFields }: StepOf<"wait_for" | "assert_visible">,
+  screen: Screen,
+): Resolution {
+  if (shows(outsideFields ? withoutFields(screen) : screen, label)) return { kind: "met" };
+  if (shows(screen, label))
+    return {
+      kind: "unmet",
+      fault: { code: "unmet", message: `${quote(label)} is visible only in a field.` },
+    };
   const finding = findLabel(screen, { text: label });
   const why = finding.kind === "covered" ? `It lies under ${finding.by}.` : absence(screen, label);
   return { kind: "unmet", fault: { code: "unmet", message: `${quote(label)} is not visible. ${why}` } };

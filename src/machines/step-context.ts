@@ -55,11 +55,16 @@ export interface StepContext extends StepInput {
   fault?: Fault;
 }
 
-export function isUndecided(resolution: Resolution | undefined): boolean {
-  return resolution?.kind === "unmet" || (resolution?.kind === "met" && resolution.provisional === true);
+/** Whether a later screen could still change what the step does, and there is time to see. */
+export function isWorthWaiting(context: StepContext): boolean {
+  const { resolution, waitedMs } = context;
+  const isUndecided =
+    resolution?.kind === "unmet" || (!!resolution && "provisional" in resolution && !!resolution.provisional);
+  return isUndecided && waitedMs < timeLimit(context);
 }
 
-export function timeLimit({ step, tuning, patienceMs }: StepContext): number {
+export function timeLimit({ step, tuning, patienceMs, resolution }: StepContext): number {
+  if (resolution?.kind === "act") return Math.min(patienceMs, tuning.assertMs);
   if (step.type === "wait_for")
     return step.timeoutSeconds === undefined ? tuning.waitMs : step.timeoutSeconds * 1000;
   return isCheck(step) || step.type === "condition" || step.type === "repeat" ? tuning.assertMs : patienceMs;

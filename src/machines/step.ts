@@ -8,10 +8,9 @@ import { healing, obstacleTap, OUTCOME_UNKNOWN, showsItHappened } from "./recove
 import { blindAction, resolve } from "./resolve.js";
 import {
   focusAfter,
-  isUndecided,
+  isWorthWaiting,
   stepOutput,
   targetAfter,
-  timeLimit,
   unmetFault,
   type StepContext,
   type StepInput,
@@ -46,7 +45,7 @@ export const stepMachine = setup({
     wasNeverSent: ({ event }) => event.type === "mishap" && event.status === "unsent",
     wasInterrupted: ({ event }) => event.type === "mishap" && event.status === "interrupted",
     canAct: ({ context }) => context.resolution?.kind === "act",
-    worthWaiting: ({ context }) => isUndecided(context.resolution) && context.waitedMs < timeLimit(context),
+    worthWaiting: ({ context }) => isWorthWaiting(context),
     isUnmet: ({ context }) => context.resolution?.kind !== "met",
     wantsPicture: ({ context }) => wantsPicture(context.step),
     wentWrong: ({ context }) => context.fault !== undefined,
@@ -174,9 +173,9 @@ export const stepMachine = setup({
     resolving: {
       always: [
         { guard: "meetsObstacle", target: "dismissing" },
+        { guard: "worthWaiting", target: "waiting" },
         { guard: "canAct", target: "acting" },
         { guard: "isErrand", target: "ended", actions: assign({ isErrand: true }) },
-        { guard: "worthWaiting", target: "waiting" },
         { guard: "isUnmet", target: "ended", actions: "giveUp" },
         { guard: "wantsPicture", target: "capturing" },
         { target: "ended" },

@@ -56,20 +56,43 @@ function faultOf(attempt: Attempt, before: Screen | undefined, after: Screen): F
 
 function readBack({ element, typed = "" }: Attempt, after: Screen): Fault | undefined {
   const field = focusedField(after);
-  // Return, Tab and fields that pass the focus on take the text out of reach. The reply shows what happened.
-  if (!field || !element || field.text !== element.text || /[\n\t]/.test(typed)) return undefined;
-  if (field.role === "password") {
+  // Tab, and fields that pass the focus on, take the text out of reach. The reply shows what happened.
+  if (!field || !element || field.text !== element.text || typed.includes("\t")) return undefined;
+  const [earlier, value] = [element.value ?? "", field.value ?? ""];
+  const lines = typed.split(/[\r\n]+/).filter(Boolean);
+  // Return may have handed the text in, and left the field as it pleases.
+  const isHandedIn =
+    /[\r\n]$/.test(typed) && !(value && `${earlier}${typed}`.startsWith(value) && value !== earlier);
+  if (isHandedIn || lines.length === 0) return undefined;
+  if (field.role === "password")
     return hasState(field, "filled")
       ? undefined
       : unverified(`The text did not arrive: ${quote(field.text)} is empty.`);
-  }
-  if (field.box.x !== element.box.x && typed.length > (field.value?.length ?? 0)) return undefined;
-  const value = field.value ?? "";
-  // A field may space, punctuate or capitalise what it is given, but may not lose any of it.
-  const letters = (text: string) => fold(text).replace(/[^\p{L}\p{N}\p{So}]/gu, "");
-  const end = typed.slice(-MAX_VALUE_LENGTH / 2);
-  if (letters(end) ? letters(value).includes(letters(end)) : value.includes(end.trim())) return undefined;
+  if (field.box.x !== element.box.x && typed.length > value.length) return undefined;
+  const end = (lines.at(-1) ?? "").slice(-MAX_VALUE_LENGTH / 2);
+  const isNew = value !== earlier || value === typed || value.length >= MAX_VALUE_LENGTH || end.trim() === "";
+  if (isNew && holdsText(value, end)) return undefined;
   return unverified(`The text did not arrive whole: ${quote(field.text)} holds ${quote(value)}.`);
+}
+
+/** A field may space, punctuate or capitalise what it is given, but may lose only the layout of a long number. */
+function holdsText(value: string, typed: string): boolean {
+  const isNumber = /^[(\d][\d ()-]{6,}$/.test(typed);
+  const wanted = [...fold(typed).replace(isNumber ? /\D/g : /\s/g, "")];
+  const kept = new Set(wanted);
+  const isMark = (character: string) => !/[\p{L}\p{N}\p{So}]/u.test(character);
+  const held = [...fold(value)].filter((character) => !isMark(character) || kept.has(character));
+  return (
+    held.some((_, start) => {
+      let found = 0;
+      for (const character of held.slice(start)) {
+        if (found === wanted.length) break;
+        if (character === wanted[found]) found += 1;
+        else if (found === 0 || !isMark(character)) return false;
+      }
+      return found === wanted.length;
+    }) || wanted.length === 0
+  );
 }
 
 function readEcho(typed: string, before: Screen, after: Screen): Verdict {

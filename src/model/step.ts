@@ -17,6 +17,11 @@ export const guardSchema = z.object({
   texts: z.array(z.string()).optional().describe("Some of that screen's texts"),
   fresh: z.array(z.string()).optional().describe("Those that the action before brought"),
   stale: z.array(z.string()).optional().describe("Texts that the action before took away"),
+  dialog: z
+    .union([z.string(), z.boolean()])
+    .optional()
+    .describe("The title of the dialog in front; true if the title may vary, false if there was none"),
+  repeats: z.boolean().optional().describe("The action before touched the same label"),
   element: z
     .object({
       text: z.string(),
@@ -53,6 +58,7 @@ export const networkModeSchema = z.enum([
 
 const looking = { settleMs: z.number().optional(), picture: z.boolean(), source: sourceSchema.optional() };
 const size = z.int().min(0);
+const outsideFields = z.boolean().optional().describe("What a field holds does not count");
 
 /** The actions that can be timed. */
 export const timedSchema = z.discriminatedUnion("type", [
@@ -95,9 +101,10 @@ export const stepSchema = z.discriminatedUnion("type", [
   verb("wait_for", {
     label: z.string(),
     gone: z.boolean().optional(),
+    outsideFields,
     timeoutSeconds: z.number().optional(),
   }),
-  verb("assert_visible", { label: z.string(), state: z.enum(checkedStates).optional() }),
+  verb("assert_visible", { label: z.string(), state: z.enum(checkedStates).optional(), outsideFields }),
   verb("assert_not_visible", { label: z.string() }),
   verb("look", looking),
   verb("survey", looking),

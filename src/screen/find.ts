@@ -36,8 +36,25 @@ const tiers: Tier[] = [
     !isUnspaced(asked) &&
     says(element.text, asked) &&
     !isNegative(element.text) &&
-    !mentionsDestruction(element.text),
+    !mentionsDestruction(element.text) &&
+    !changesMeaning(element.text, asked),
 ];
+
+/** Words that a longer label turns to another purpose, as "Cancel subscription" does. */
+const answers =
+  /^(ok|yes|no|cancel|close|done|next|back|save|allow|continue|accept|confirm|skip|stop|end|edit|add|open|on|off|annuler|fermer|abbrechen|schlie(ss|ß)en|cancelar|cerrar)$/;
+const undoing =
+  /(^| )(cancel|discard|disable|stop|end|leave|quit|reset|revoke|decline|deny|reject|clear|without|off|un(do|link|pair|block|lock|mute|subscribe))( |$)/;
+
+function changesMeaning(label: string, asked: string): boolean {
+  const rest = fold(label).replace(fold(asked), " ");
+  return answers.test(fold(asked)) ? /\p{L}{2}/u.test(rest) : undoing.test(rest);
+}
+
+/** Whether a label was found only as a part of a longer one. */
+export function isPartOf(asked: string, { text }: ScreenElement): boolean {
+  return /\p{L}{2}/u.test(fold(text).replace(fold(asked), ""));
+}
 
 /** The one element that a label means, or why there is none. It never picks among equals. */
 export function findLabel(screen: Screen, label: Label): Finding {

@@ -1,4 +1,12 @@
-import { holdsPoint, touchPoint, type Role, type Screen, type ScreenElement } from "../model/screen.js";
+import {
+  hasState,
+  holdsPoint,
+  touchPoint,
+  type Role,
+  type Screen,
+  type ScreenElement,
+} from "../model/screen.js";
+import { soundsSecret } from "../model/secret.js";
 import { fold } from "../model/text.js";
 import { says, wholeWordPlaces } from "./words.js";
 
@@ -90,4 +98,34 @@ export function isComposer(field: ScreenElement, screen: Screen | undefined): bo
   return (screen?.elements ?? []).some(
     (other) => holdsPoint(line, touchPoint(other)) && sending.some((words) => says(other.text, words)),
   );
+}
+
+/** The buttons that Return could press: the one that has the keys, or the first after the field's form. */
+export function buttonsUnderKeys(
+  screen: Screen,
+  field: ScreenElement | undefined,
+  afterTab: boolean,
+): ScreenElement[] {
+  const isRead = screen.source === "ocr";
+  const isButton = ({ role }: ScreenElement) =>
+    role === "button" || role === "link" || (isRead && role === "text");
+  const buttons = screen.elements.filter(isButton);
+  if (!field) {
+    const focused = buttons.filter((button) => hasState(button, "focused"));
+    // A Tab may have left the keys with any of them.
+    return focused.length === 0 && (afterTab || screen.dialog !== undefined) ? buttons : focused;
+  }
+  if (/search|filter/i.test(field.text)) return [];
+  const isAfter = ({ box }: ScreenElement) =>
+    box.y + box.h > field.box.y && (box.y >= field.box.y + field.box.h || box.x > field.box.x);
+  const [next] = buttons.filter(
+    (button) => isAfter(button) && button.role !== "link" && !soundsSecret(button.text),
+  );
+  // One that belongs to a row of a list is no part of the form.
+  const isInRow =
+    next?.parent !== undefined &&
+    next.parent !== field.parent &&
+    next.parent !== field.text &&
+    next.text.includes(next.parent);
+  return next && !isInRow ? [next] : [];
 }

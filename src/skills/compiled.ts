@@ -1,7 +1,10 @@
 import { z } from "zod";
 import { firstIssue } from "../model/issues.js";
 import { elementSchema, screenSchema } from "../model/screen.js";
+import { soundsSecret } from "../model/secret.js";
+import { mapTexts } from "../model/step.js";
 import { skillExtension } from "./formats.js";
+import { fill, type Lookup } from "./variables.js";
 
 export const COMPILED_FORMAT = 1;
 
@@ -27,7 +30,7 @@ const compiledSchema = z.object({
       after: z.string().optional(),
     }),
   ),
-  /** The screens of the passing run. A `look` is a small grey PNG in base64, for one that was read by OCR. */
+  /** The screens of the passing run, with variables likewise. A `look` is a small grey PNG in base64, for one that was read by OCR. */
   screens: z.record(z.string(), z.object({ screen: screenSchema, look: z.string().optional() })),
 });
 
@@ -43,6 +46,20 @@ export function readCompiled(json: Record<string, unknown>): Compiled | string {
   if (typeof json.reprise === "number" && json.reprise > COMPILED_FORMAT) return "a newer reprise wrote it";
   const parsed = compiledSchema.safeParse(json);
   return parsed.success ? parsed.data : `it is damaged (${firstIssue(parsed.error)})`;
+}
+
+const screenTexts = new Set(["text", "value", "parent", "title", "url", "dialog", "by"]);
+
+export function mapScreenTexts<Value>(value: Value, change: (text: string) => string): Value {
+  return mapTexts(value, screenTexts, change);
+}
+
+/** The recording as it would have been with these values. Its steps' titles keep their variables. */
+export function withValues(compiled: Compiled, lookup: Lookup): Compiled {
+  const filled = <Value>(value: Value) =>
+    mapScreenTexts(value, (text) => fill(text, (name) => (soundsSecret(name) ? undefined : lookup(name))));
+  const steps = compiled.steps.map((step) => ({ ...step, element: filled(step.element) }));
+  return { ...compiled, steps, screens: filled(compiled.screens) };
 }
 
 /** A line for each step and each screen, so that a change is easy to review. */

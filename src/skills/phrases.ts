@@ -10,6 +10,7 @@ const QUOTED = '["“](.+)["”]';
 const QUOTED_LAZILY = '["“](.+?)["”]';
 const BOLD = "\\*\\*(.+)\\*\\*";
 const ROLE = `(?: (${roleSchema.options.join("|")}))?`;
+const OUTSIDE = "( outside fields)?";
 const WITHIN = "(?: \\(max ([\\d.]+) ?s\\))?";
 
 /** A reader names the side that the content lies on; a step, the way that the finger moves. */
@@ -45,12 +46,21 @@ const phrases: Phrase[] = [
     ([side = "down", label, max]) => ({ label, direction: fingerFor[side.toLowerCase()], max }),
   ],
   [
-    `Wait for ${QUOTED} to (dis)?appear${WITHIN}`,
+    `Wait for ${QUOTED} to (dis)?appear${OUTSIDE}${WITHIN}`,
     "wait_for",
-    ([label, gone, timeout]) => ({ label, gone: gone !== undefined, timeout }),
+    ([label, gone, outside, timeout]) => ({
+      label,
+      gone: gone !== undefined,
+      outside_fields: !!outside,
+      timeout,
+    }),
   ],
   [`Verify ${QUOTED} is not visible`, "assert_not_visible"],
-  [`Verify ${QUOTED} is visible`, "assert_visible"],
+  [
+    `Verify ${QUOTED} is visible${OUTSIDE}`,
+    "assert_visible",
+    ([label, outside]) => ({ label, outside_fields: !!outside }),
+  ],
   [
     `Verify ${QUOTED} is (checked|unchecked|selected)`,
     "assert_visible",

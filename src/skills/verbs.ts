@@ -131,8 +131,9 @@ const scrollFields = fields("label", {
   direction: directionSchema.default("up"),
   max: count.optional(),
 });
-const waitFields = fields("label", { label: text, gone: flag.optional(), timeout: number.optional() });
-const assertFields = fields("label", { label: text, state: z.enum(checkedStates).optional() });
+const sought = { label: text, outside_fields: flag.optional() };
+const waitFields = fields("label", { ...sought, gone: flag.optional(), timeout: number.optional() });
+const assertFields = fields("label", { ...sought, state: z.enum(checkedStates).optional() });
 
 const dragFields = z.strictObject({ from: z.unknown(), to: z.unknown(), duration: milliseconds.optional() });
 const touchFields = fields("phase", {
@@ -190,10 +191,19 @@ const readers: Record<string, (value: unknown) => Step> = {
   home: bare("home"),
   press_home: bare("home"),
   wait_for: (value) => {
-    const { label, gone, timeout } = waitFields.parse(value);
-    return { type: "wait_for", label, gone: gone || undefined, timeoutSeconds: timeout };
+    const { label, gone, outside_fields, timeout } = waitFields.parse(value);
+    return {
+      type: "wait_for",
+      label,
+      gone: gone || undefined,
+      ...(outside_fields && { outsideFields: true }),
+      timeoutSeconds: timeout,
+    };
   },
-  assert_visible: (value) => ({ type: "assert_visible", ...assertFields.parse(value) }),
+  assert_visible: (value) => {
+    const { outside_fields, ...check } = assertFields.parse(value);
+    return { type: "assert_visible", ...check, ...(outside_fields && { outsideFields: true }) };
+  },
   assert_not_visible: (value) => ({ type: "assert_not_visible", label: text.parse(value) }),
   screenshot: (value) => ({ type: "screenshot", name: text.parse(value) }),
   target: readTarget,

@@ -68,9 +68,9 @@ function phraseFor(step: Step): string | undefined {
       return `Measure (${name}): ${action.type} "${stepLabel({ step: action })}" and wait for "${label}"${optional(maxSeconds, ` (max ${maxSeconds}s)`)}`;
     }
     case "wait_for":
-      return `Wait for "${step.label}" to ${step.gone ? "disappear" : "appear"}${optional(step.timeoutSeconds, ` (max ${step.timeoutSeconds}s)`)}`;
+      return `Wait for "${step.label}" to ${step.gone ? "disappear" : "appear"}${step.outsideFields ? " outside fields" : ""}${optional(step.timeoutSeconds, ` (max ${step.timeoutSeconds}s)`)}`;
     case "assert_visible":
-      return `Verify "${step.label}" is ${step.state ?? "visible"}`;
+      return `Verify "${step.label}" is ${step.state ?? "visible"}${step.outsideFields ? " outside fields" : ""}`;
     case "assert_not_visible":
       return `Verify "${step.label}" is NOT visible`;
     case "screenshot":

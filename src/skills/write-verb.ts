@@ -74,9 +74,17 @@ function withAllFields(step: Step): [verb: string, value: unknown] {
         },
       ];
     case "wait_for":
-      return ["wait_for", { label: step.label, gone: step.gone, timeout: step.timeoutSeconds }];
+      return [
+        "wait_for",
+        {
+          label: step.label,
+          gone: step.gone,
+          outside_fields: step.outsideFields,
+          timeout: step.timeoutSeconds,
+        },
+      ];
     case "assert_visible":
-      return ["assert_visible", { label: step.label, state: step.state }];
+      return ["assert_visible", { label: step.label, state: step.state, outside_fields: step.outsideFields }];
     case "assert_not_visible":
     case "mark":
       return [step.type, step.label];

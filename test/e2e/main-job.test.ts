@@ -155,11 +155,10 @@ describe("the main job on the simulator", () => {
       'Verify "Checkout" is visible',
       'Verify "Enamel Mug" is visible',
     ]);
-    expect(JSON.parse(space.read("skills/cart.compiled.json")).steps[2]).toEqual({
-      index: 2,
+    expect(JSON.parse(space.read("skills/cart.compiled.json")).steps[2]).toMatchObject({
       type: "tap",
-      label: "Email",
-      guard: { title: "Welcome", role: "field" },
+      title: "Welcome",
+      element: { text: "Email", role: "field" },
     });
 
     const tested = await space.reprise("test", "skills/cart.md", "--var", "PASSWORD=battery staple");

@@ -16,7 +16,7 @@ import type { Vault } from "../vault.js";
 import { locateSkill, type SkillPlaces } from "./catalogue.js";
 import { guardsOf } from "./guards.js";
 import { obstaclesOf } from "./obstacles.js";
-import { checkPlayable, filledSteps, readSkill, type SkillFile } from "./read.js";
+import { checkPlayable, filledSteps, readSkill, withRunValues, type SkillFile } from "./read.js";
 
 export interface SkillLoading {
   places: SkillPlaces;
@@ -49,10 +49,10 @@ export async function loadSkill(
   loading: SkillLoading,
 ): Promise<{ skill: LoadedSkill; recollection?: Recollection }> {
   const { places, env, vault } = loading;
-  const file = readSkill(locateSkill(effect.name, places), effect.compiled);
-  checkPlayable(file);
   const given = Object.entries(effect.vars).map(([name, handle]) => [name, vault.open(handle)] as const);
   const lookup = lookupIn(Object.fromEntries(given), env);
+  const file = withRunValues(readSkill(locateSkill(effect.name, places), effect.compiled), lookup);
+  checkPlayable(file);
   const secrets = learnSecrets(file.steps, lookup, vault);
   const start = startOf(file, effect.fromStep);
   const allowed = checkedSteps(file, filledSteps(file, lookup), start ?? 0, effect, loading);

@@ -4,12 +4,12 @@ import { InputError } from "../../model/errors.js";
 import { isObject, tryJson } from "../../model/json.js";
 import { isPress, mapStepTexts, type Step } from "../../model/step.js";
 import { decodeText } from "../../model/text.js";
-import { compiledPathOf, readCompiled, type Compiled } from "../../skills/compiled.js";
+import { compiledPathOf, readCompiled, withValues, type Compiled } from "../../skills/compiled.js";
 import { parseSkill, skillExtension } from "../../skills/formats.js";
 import { stepsOfMirroir } from "../../skills/mirroir-compiled.js";
 import { firstNeedingModel } from "../../skills/needs-model.js";
 import type { ParsedSkill } from "../../skills/skill.js";
-import { fill, unsetVariables, type Lookup } from "../../skills/variables.js";
+import { fill, unsetVariables, variablesOf, type Lookup } from "../../skills/variables.js";
 import { isFile, readBytes } from "./files.js";
 
 export interface SkillFile extends ParsedSkill {
@@ -132,4 +132,12 @@ export function filledSteps({ path, steps, lines }: SkillFile, lookup: Lookup): 
       );
     return filled;
   });
+}
+
+/** The skill with the values of this run in its recorded screens. A screen may name only the skill's own variables. */
+export function withRunValues(file: SkillFile, lookup: Lookup): SkillFile {
+  const values = new Map(
+    variablesOf(file.steps).map(({ name, fallback }) => [name, lookup(name) ?? fallback]),
+  );
+  return { ...file, compiled: file.compiled && withValues(file.compiled, (name) => values.get(name)) };
 }

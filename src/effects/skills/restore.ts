@@ -7,7 +7,7 @@ import type { Step } from "../../model/step.js";
 import { fill, unsetVariables } from "../../skills/variables.js";
 import { Recollection } from "../recollection.js";
 import { learnSecrets, lookupIn, type SkillLoading } from "./load.js";
-import { readSkill } from "./read.js";
+import { readSkill, withRunValues } from "./read.js";
 
 /** How far a skill had come, as its journal says. */
 export interface SkillProgress {
@@ -33,12 +33,12 @@ export async function restoreSkill(
   vars: Record<string, string>,
   { env, vault }: SkillLoading,
 ): Promise<Recollection | undefined> {
-  const file = readSkill(skill.path, true);
+  const lookup = lookupIn(vars, env);
+  const file = withRunValues(readSkill(skill.path, true), lookup);
   if (file.sha256 !== skill.sha256 || file.steps.length !== skill.steps.length)
     throw new InputError(
       `${skill.path} has changed since the run began. Restore it, or go on with \`reprise test --from-step\`.`,
     );
-  const lookup = lookupIn(vars, env);
   const reached = facts.at(-1)?.index ?? -1;
   const unset = new Set<string>();
   learnSecrets(file.steps, lookup, vault);

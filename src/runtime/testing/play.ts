@@ -1,4 +1,4 @@
-import { checkPlayable, unsetIn, type SkillFile } from "../../effects/skills/read.js";
+import { checkPlayable, unsetIn, withRunValues, type SkillFile } from "../../effects/skills/read.js";
 import { lookupIn } from "../../effects/skills/load.js";
 import { writeCompiled } from "../../journal/compile.js";
 import { JournalReader } from "../../journal/reader.js";
@@ -97,7 +97,7 @@ export async function concluded(
   const journal = new JournalReader(path);
   const run = await readSkillRun(journal);
   const report = {
-    ...runReport(skill, journal, run),
+    ...runReport(withRunValues(skill, lookupIn(options.vars, setup.env)), journal, run),
     needs: run.skill ? [] : dryRun(skill, setup, options).needs,
   };
   const isHealed = allSteps(report.steps).some(({ status }) => status === "healed");

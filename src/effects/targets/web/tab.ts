@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession, Page, Frame as PlaywrightFrame } from "playwright-core";
 import type { Point, Screen, Size } from "../../../model/screen.js";
 import { Frame } from "./frame.js";
@@ -5,7 +6,7 @@ import { Loading } from "./loading.js";
 import { hooksSource } from "./page/source.js";
 import { ignore } from "./waiting.js";
 
-const CLOSE_AGAIN_MS = 200;
+const CLOSE_AGAIN_MS = 500;
 
 /** One tab, with our own debugging session. */
 export class Tab {
@@ -68,12 +69,17 @@ export class Tab {
       .catch(ignore);
   }
 
-  /** Chromium drops a close that arrives while the tab is changing documents, so it is asked until it obeys. */
+  /**
+   * Chromium drops a close that arrives while the tab is changing documents, so it is asked until it
+   * obeys. Each asking restarts its wait for a frozen page, so the pauses grow.
+   */
   async close(): Promise<void> {
-    const askAgain = () => void this.session.send("Target.closeTarget", { targetId: this.id }).catch(ignore);
-    const timer = setInterval(askAgain, CLOSE_AGAIN_MS);
-    await this.page.close().catch(ignore);
-    clearInterval(timer);
+    const closed = this.page.close().then(
+      () => true,
+      () => true,
+    );
+    for (let ms = CLOSE_AGAIN_MS; !(await Promise.race([closed, sleep(ms, false, { ref: false })])); ms *= 4)
+      this.session.send("Target.closeTarget", { targetId: this.id }).catch(ignore);
   }
 
   private async findSession(frameId: string): Promise<CDPSession | undefined> {
