@@ -111,6 +111,58 @@ describe("diff", () => {
     expect(found[1]).toMatch(/^step 3, tap "Inert": passed in a, failed \(No element is labelled "Inert"/);
   });
 
+  /** A target whose app, Desk, has one screen with these lines. */
+  function desk(...lines) {
+    const text = ["---", "app: Desk", "---", "## Simulator Screen main", ...lines].join("\n");
+    return `sim:${workspace().write("APP.md", text)}`;
+  }
+
+  test.for([
+    ["button", "9:00 AM", "4:30 PM"],
+    ["button", "Book Jan 3", "Book Jan 4"],
+    ["row", "9:00 AM", "4:30 PM"],
+  ])("tells a %s named %s from one named %s", async ([role, early, late]) => {
+    const target = desk(`- element ${role}: "${early}"`, `- element ${role}: "${late}"`);
+    expect(await differences([launch("Desk"), early], [launch("Desk"), late], target)).toEqual([
+      `step 2: tap "${early}" in a, tap "${late}" in b`,
+    ]);
+  });
+
+  test("ignores the clock of a tapped row", async () => {
+    const run = (row) => record(workspace(), [launch("Desk"), row], desk(`- element row: "${row}"`));
+    expect(await diff(await run("Alice 9:41 AM"), await run("Alice 11:02 PM"))).toMatchObject({ same: true });
+  });
+
+  test("tells twins apart by their row, or else by their order", async () => {
+    const rows = ["Alpha", "Beta"].map((row) => `- element row: "${row}"\n  - button: "Open"`);
+    const target = desk(...rows, '- element button: "More"', '- element button: "More"');
+    const taps = (...aims) => [launch("Desk"), ...aims.map((aim) => ["tap", aim])];
+    const [alpha, beta] = ["Alpha", "Beta"].map((near) => ({ text: "Open", near }));
+    const [first, second] = [1, 2].map((index) => ({ text: "More", index }));
+    expect(await differences(taps(alpha, first), taps(beta, second), target)).toEqual([
+      'step 2: tap "Open" near "Alpha" in a, tap "Open" near "Beta" in b',
+      'step 3: tap "More" #1 in a, tap "More" #2 in b',
+    ]);
+    expect(await differences(taps(alpha, beta), taps({ text: "Open", index: 2 }), target)).toEqual([
+      'step 2, tap "Open" near "Alpha": only in a',
+    ]);
+  });
+
+  test("ignores what the task before left on the screen, unless the task goes on from there", async () => {
+    const space = workspace();
+    const run = (...calls) =>
+      record(
+        space,
+        calls.map((call) => (call === "|" ? ["journal_mark", { label: "task" }] : call)),
+      );
+    const between = async (a, b) => words(await diff(await a, await b, { task: "task" }));
+    const afterShop = await run(launch("Shop"), "|", launch("Settings"));
+    expect(await between(afterShop, run(launch("Messages"), "|", launch("Settings")))).toEqual([]);
+    expect(
+      await between(await run(launch("Shop"), "|", back), run(launch("Messages"), "|", back)),
+    ).toContainEqual(expect.stringMatching(/^before step 1/));
+  });
+
   test("compares one task of each run", async () => {
     const space = workspace();
     const mark = (label) => ["journal_mark", { label }];

@@ -1,11 +1,12 @@
 import { diffArrays } from "diff";
 import { stepText } from "../../model/describe.js";
 import type { Range } from "../../model/event.js";
-import { isCheck } from "../../model/step.js";
+import { isCheck, isPress, startsAfresh } from "../../model/step.js";
 import { plural, quote } from "../../model/text.js";
 import { readMoves, type Move } from "../moves.js";
 import type { JournalReader } from "../reader.js";
 import { comparable, contrastKey, contrastScreens, withoutSecretNumbers, type Contrast } from "./screens.js";
+import { isSameTwin, labelKey, placeOf, placeWords, type Place } from "./touches.js";
 
 /** Aligning costs the square of the number of differing steps. Past this, steps pair up by position. */
 const MOST_EDITS = 2000;
@@ -40,6 +41,7 @@ export interface Diff {
 /** All that is kept of a step, so that long runs fit in memory. */
 interface Beat extends DiffSide {
   key: string;
+  place?: Place;
   fault?: string;
   code?: string;
   before?: string;
@@ -93,7 +95,10 @@ async function readSide(journal: JournalReader, range: Range): Promise<Side> {
     // A check that passed is only a look. One that failed takes the number of the action before it.
     if (isCheck(fact.step) && status === "passed") return;
     if (!isCheck(fact.step)) step += 1;
-    const { before, after, fault } = fact;
+    const { after, fault, element } = fact;
+    // What showed before an opening fresh start was left by other work, and has no bearing on this.
+    const isFreshStart = status === "passed" && startsAfresh(fact.step);
+    const before = isFreshStart && beats.every((beat) => beat.type === "target") ? undefined : fact.before;
     const key = keyOf(move);
     beats.push({
       step,
@@ -102,6 +107,10 @@ async function readSide(journal: JournalReader, range: Range): Promise<Side> {
       label,
       status: status === "healed" ? "passed" : status,
       key,
+      place:
+        isPress(fact.step) && element && before !== undefined
+          ? placeOf(element, journal.screen(before))
+          : undefined,
       fault: fault?.message,
       code: fault?.code,
       before,
@@ -119,12 +128,16 @@ function keyOf({ type, label, fact }: Move): string {
   if (type === "open_url")
     return `${type} ${comparable(label).replace(/\/\/(127\.0\.0\.1|localhost):\d+/, "//localhost")}`;
   if (type === "tap" && !fact.element && fact.status === "passed") return "tap";
+  if (isPress(fact.step)) return `${type} ${labelKey({ text: label, role: fact.element?.role })}`;
   return `${type} ${comparable(label)}`;
 }
 
+function meanTheSame(a: Beat, b: Beat): boolean {
+  return a.key === b.key && isSameTwin(a.place, b.place);
+}
+
 function* align(a: Beat[], b: Beat[]): Generator<[Beat | undefined, Beat | undefined]> {
-  const keys = (beats: Beat[]) => beats.map(({ key }) => key);
-  const changes = diffArrays(keys(a), keys(b), { maxEditLength: MOST_EDITS });
+  const changes = diffArrays(a, b, { comparator: meanTheSame, maxEditLength: MOST_EDITS });
   let [atA, atB] = [0, 0];
   function* sideBySide(countA: number, countB: number): Generator<[Beat | undefined, Beat | undefined]> {
     for (let index = 0; index < Math.max(countA, countB); index++) {
@@ -144,8 +157,8 @@ function* align(a: Beat[], b: Beat[]): Generator<[Beat | undefined, Beat | undef
   yield* sideBySide(a.length - atA, b.length - atB);
 }
 
-function name({ type, label }: Beat): string {
-  return stepText(type, label);
+function name({ type, label, place }: Beat, withPlace = place?.hasTwins): string {
+  return stepText(type, label) + (place && withPlace ? placeWords(place) : "");
 }
 
 function lone(beatA: Beat | undefined, beatB: Beat | undefined): string | undefined {
@@ -157,6 +170,8 @@ function lone(beatA: Beat | undefined, beatB: Beat | undefined): string | undefi
 
 function compare(a: Side, beatA: Beat, b: Side, beatB: Beat): string | undefined {
   if (beatA.key !== beatB.key) return `step ${beatA.step}: ${name(beatA)} in a, ${name(beatB)} in b`;
+  if (!meanTheSame(beatA, beatB))
+    return `step ${beatA.step}: ${name(beatA, true)} in a, ${name(beatB, true)} in b`;
   const lead = `step ${beatA.step}, ${name(beatA)}`;
   if (beatA.status !== beatB.status || beatA.code !== beatB.code) {
     const how = ({ status, fault }: Beat) =>
