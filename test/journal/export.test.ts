@@ -1,8 +1,10 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { exportRun } from "../../src/journal/export/index.js";
 import { JournalReader } from "../../src/journal/reader.js";
+import { hasBrowser } from "../support/browser.js";
 import { back, enter, launch, look, record, type } from "../support/session.js";
+import { labFolder, serve, serveTodoMvc } from "../support/site.js";
 import { asLines, eventsIn, labApp, stepsIn, workspace } from "../support/workspace.js";
 
 const lab = `sim:${labApp}`;
@@ -107,7 +109,7 @@ describe("export", () => {
       expect.arrayContaining([
         'Tap "${WHO}"',
         'Type "Hello ${WHO}, not Alicette"',
-        'Verify "Hello ${WHO}, not Alicette" is visible',
+        'Verify "Hello ${WHO}, not Alicette" is visible outside fields',
       ]),
     );
     expect(space.read("skill.md") + space.read("skill.compiled.json")).not.toMatch(/\bAlice\b/);
@@ -158,6 +160,159 @@ describe("export", () => {
       stdout: "",
       stderr: expect.stringMatching(message),
     });
+  });
+});
+
+/** A target whose app, Desk, has these lines from its first screen on. */
+function desk(...lines) {
+  const text = ["---", "app: Desk", "---", "## Simulator Screen a", ...lines].join("\n");
+  return `sim:${workspace().write("APP.md", text)}`;
+}
+
+describe("an exported skill fails on a broken app", () => {
+  const notes = (...effects) =>
+    desk(
+      '- element textfield: "New note" #note',
+      '- element button: "Add"',
+      ...effects,
+      '- element row: "Help" → help',
+      "- element list: #notes",
+      "## Simulator Screen help",
+    );
+
+  test.for([
+    ["a check", [], 'Verify "Water plants" is visible outside fields'],
+    ["a wait", ["Help"], 'Wait for "Water plants" to appear outside fields'],
+  ])("text that is still in its field does not pass %s", async ([, rest, check]) => {
+    const calls = [launch("Desk"), "New note", type("Water plants"), "Add", ...rest];
+    const target = notes('  - add: notes "{note}"', "  - clear: note");
+    const { steps, space } = await exported(calls, { target });
+    expect(steps).toContain(check);
+    for (const flags of [[], ["--no-compiled"]]) {
+      const broken = await space.reprise(
+        "test",
+        "skill.md",
+        "--target",
+        notes(),
+        "--timeout",
+        "0.2",
+        ...flags,
+      );
+      expect(broken.code).toBe(1);
+      expect(broken.stdout + broken.stderr).toContain('"Water plants" is visible only in a field');
+    }
+  });
+
+  test("or the export says that nothing shows the last step's work", async () => {
+    expect((await exported([launch("Desk"), "Add"], { target: notes() })).notes).toEqual([
+      expect.stringContaining("no check shows that the last step worked"),
+    ]);
+  });
+});
+
+describe("variables", () => {
+  test("a parameter is tapped and checked in any letter case", async () => {
+    const target = desk(
+      '- element row: "ANN LEE" → ann',
+      '- element row: "BOB ROY" → bob',
+      '## Simulator Screen ann\n- title: About ann lee\n- element button: "Call" → call',
+      '## Simulator Screen bob\n- title: About bob roy\n- element button: "Call" → call',
+      "## Simulator Screen call\n- title: Calling",
+    );
+    const options = { target, params: { WHO: "Ann Lee" }, vars: ["WHO=Bob Roy"] };
+    const { steps } = await exported([launch("Desk"), "ANN LEE", "Call"], options);
+    expect(steps).toEqual(expect.arrayContaining(['Tap "${WHO}"', 'Wait for "About ${WHO}" to appear']));
+  });
+
+  test.for([
+    ["Ann Lee", "?q=Ann+Lee", "?q=${WHO}", "goes into the address as it is given"],
+    ["Zoë Lee", "Zo%C3%AB%20Lee", "${WHO}", "goes into the address as it is given"],
+    ["Ann Lee", "ann-lee", "ann-lee", "in another form"],
+    ["R&D", "?q=R%26D", "?q=R%26D", "in another form"],
+  ])("%s in the address %s", async ([value, path, written, note]) => {
+    const calls = [["open_url", { url: `https://example.test/${path}` }]];
+    const { steps, notes } = await exported(calls, { params: { WHO: value }, vars: [`WHO=${value}`] });
+    expect(steps[0]).toBe(`Open URL: https://example.test/${written}`);
+    expect(notes[0]).toContain(note);
+  });
+
+  test("a label that says the password is no landmark, and a tap on it is noted", async () => {
+    const target = desk(
+      '- element password: "Password" #word',
+      '- element button: "Go" → home',
+      '## Simulator Screen home\n- element row: "Change password" → change',
+      "## Simulator Screen change\n- title: Security",
+    );
+    const calls = [launch("Desk"), "Password", type("password")];
+    const options = { target, vars: ["PASSWORD=password"] };
+    const { steps, notes } = await exported([...calls, "Go", "Change password"], options);
+    expect(steps.filter((step) => step.includes("${"))).toEqual([
+      'Type "${PASSWORD}"',
+      'Tap "Change ${PASSWORD}"',
+    ]);
+    const number = steps.indexOf('Tap "Change ${PASSWORD}"') + 1;
+    expect(notes).toEqual([
+      expect.stringContaining(`step ${number}: the label "Change \${PASSWORD}" holds the text of a secret`),
+    ]);
+    const typedOnly = await exported(calls, { target, vars: ["PASSWORD=another one"] });
+    expect(typedOnly.text).not.toContain("NOT visible");
+  });
+});
+
+describe.runIf(hasBrowser())("on a web page", () => {
+  async function site(pages) {
+    const routes = Object.entries(pages).map(([path, page]) => [
+      path,
+      (request, response) => {
+        const { searchParams } = new URL(request.url, "http://127.0.0.1");
+        response
+          .writeHead(200, { "content-type": "text/html" })
+          .end(page.replace("$q", searchParams.get("q")?.toLowerCase()));
+      },
+    ]);
+    const { url, close } = await serve(labFolder, { routes: Object.fromEntries(routes) });
+    onTestFinished(close);
+    return url;
+  }
+  const actions = (steps) => steps.filter((step) => /^(Tap|Press)/.test(step));
+
+  test("a link that changes its page is work, and one that only leads to another is not", async () => {
+    const prefs = "<title>Prefs</title><h1>Prefs</h1><a href=/>Home</a>";
+    const url = await site({
+      "/": "<title>Start</title><h1>Start</h1><a href=/prefs>Preferences</a> <a href=/inbox>Inbox</a>",
+      "/prefs": `${prefs} <a href=/on>Alerts</a>`,
+      "/on": `${prefs}<p>Alerts are on`,
+      "/inbox": "<title>Inbox</title><h1>No mail</h1>",
+    });
+    const work = ["Preferences", "Alerts", "Home", "Inbox"];
+    const { steps } = await exported(["Preferences", "Home", ...work], { target: `web:${url}` });
+    expect(actions(steps)).toEqual(work.map((label) => `Tap "${label}"`));
+  });
+
+  test("keys that move the focus stay, and an encoded parameter follows its value", async () => {
+    const url = await site({
+      "/": "<title>Start</title>",
+      "/find": "<title>Find</title><h1>Results for $q</h1><a href=/>Home</a> <a href=/inbox>Inbox</a>",
+      "/inbox": "<title>Inbox</title><h1>No mail</h1>",
+    });
+    const tab = ["press_key", { key: "tab" }];
+    const { steps } = await exported([["open_url", { url: `${url}find?q=Ann+Lee` }], tab, tab, enter], {
+      target: `web:${url}`,
+      params: { WHO: "Ann Lee" },
+      vars: ["WHO=Bob Roy"],
+    });
+    expect(steps[1]).toBe('Wait for "Results for ${WHO}" to appear');
+    expect(actions(steps)).toEqual(["Press **Tab**", "Press **Tab**", "Press **Return**"]);
+  });
+
+  test("a control that shows under the pointer is no landmark, and hides no detour", async () => {
+    const { url, close } = await serveTodoMvc();
+    onTestFinished(close);
+    const items = ["Pay rent", "Call Bob", "Call Bob again"].flatMap((item) => [type(item), enter]);
+    const calls = [...items, "toggle Call Bob", "Active", "All", "toggle Pay rent"];
+    const { steps } = await exported(calls, { target: `web:${url}` });
+    expect(actions(steps).slice(3)).toEqual(['Tap "toggle Call Bob"', 'Tap "toggle Pay rent"']);
+    expect(steps.join()).not.toContain("destroy");
   });
 });
 

@@ -7,7 +7,16 @@ import { isSamePlace } from "../../screen/changes.js";
 import { showsClock } from "../../screen/clocks.js";
 import { labelFor, shows } from "../../screen/find.js";
 import type { Recorded } from "../compile.js";
-import { appeared, finalChecks, screenChecks, vanished, type Clues } from "./landmarks.js";
+import type { IsHovered } from "./hover.js";
+import {
+  appeared,
+  finalChecks,
+  leftFields,
+  passesOn,
+  screenChecks,
+  vanished,
+  type Clues,
+} from "./landmarks.js";
 import { dropped, isScroll, type Dropped, type Scene } from "./prune.js";
 
 export interface Remarks {
@@ -16,7 +25,12 @@ export interface Remarks {
 }
 
 /** Turns what was done into what a person would write, with waits between the steps and checks at both ends. */
-export function compose(pruned: Scene[], values: string[], remarks: Remarks): Recorded[] {
+export function compose(
+  pruned: Scene[],
+  values: string[],
+  isHovered: IsHovered,
+  remarks: Remarks,
+): Recorded[] {
   const scenes = joinScrolls(pruned, remarks);
   const echoes = [...values];
   const chosen: string[] = [];
@@ -29,7 +43,7 @@ export function compose(pruned: Scene[], values: string[], remarks: Remarks): Re
     const next = scenes[index + 1];
     if (move.fact.step.type === "type" && move.fact.typed?.trim()) echoes.push(move.fact.typed.trim());
     if (move.fact.element?.role === "row") chosen.push(move.fact.element.text);
-    const clues = { echoes: echoes.slice(-20), chosen, nextLabel: next?.move.fact.element?.text };
+    const clues = { echoes: echoes.slice(-20), chosen, nextLabel: next?.move.fact.element?.text, isHovered };
     const step = stepFor(scene, clues, remarks);
     if (!step) continue;
     const seen = {
@@ -39,7 +53,7 @@ export function compose(pruned: Scene[], values: string[], remarks: Remarks): Re
     };
     const unrecorded = (checks: Step[]) => checks.map((check) => ({ step: check }));
     if (steps.length === 0 && before && !startsAfresh(step) && !isCheck(step)) {
-      const opening = screenChecks(before, { echoes: [], nextLabel: move.fact.element?.text });
+      const opening = screenChecks(before, { echoes: [], nextLabel: move.fact.element?.text, isHovered });
       steps.push(
         ...opening.map((check) => ({ step: check, opens: true, fact: { ...seen, after: undefined } })),
       );
@@ -58,7 +72,13 @@ export function compose(pruned: Scene[], values: string[], remarks: Remarks): Re
     const from = startsAfresh(step) ? undefined : before;
     if (index === lastAction) {
       const justTyped = step.type === "type" ? move.fact.typed?.trim() : undefined;
-      steps.push(...unrecorded(finalChecks(isScroll(scene) ? undefined : from, after, clues, justTyped)));
+      const start = isScroll(scene) ? undefined : from;
+      const checks = finalChecks(start, after, clues, justTyped);
+      steps.push(...unrecorded(checks));
+      if (start && !holdsSecret(justTyped ?? "") && checks.every((check) => passesOn(start, check)))
+        remarks.note(
+          `seq ${move.seq}: no check shows that the last step worked, so the skill passes even if it does nothing. Add a Verify step.`,
+        );
     } else if (step.type !== "type" && step.type !== "scroll_to" && step.type !== "reset_app") {
       steps.push(...unrecorded(waitAfter(from, after, clues)));
     }
@@ -68,9 +88,18 @@ export function compose(pruned: Scene[], values: string[], remarks: Remarks): Re
 
 function waitAfter(before: Screen | undefined, after: Screen, clues: Clues): Step[] {
   const onlyKeyboard = after.elements.some(({ state }) => state?.includes("focused")) && !!after.covered;
-  if (before && onlyKeyboard && isSamePlace(before, after) && after.dialog === undefined) return [];
+  const [taken] = before ? leftFields(before, after, clues) : [];
+  if (
+    before &&
+    taken === undefined &&
+    onlyKeyboard &&
+    isSamePlace(before, after) &&
+    after.dialog === undefined
+  )
+    return [];
   const [label] = appeared(before, after, clues);
   if (label !== undefined) return [{ type: "wait_for", label }];
+  if (taken !== undefined) return [{ type: "wait_for", label: taken, outsideFields: true }];
   const [gone] = before ? vanished(before, after, clues) : [];
   return gone === undefined ? [] : [{ type: "wait_for", label: gone, gone: true }];
 }
@@ -147,8 +176,10 @@ function searchFor(scene: Scene, clues: Clues): Step | undefined {
   if (!before || !after) return undefined;
   const { nextLabel } = clues;
   const wanted =
-    nextLabel !== undefined && !shows(before, nextLabel) && !showsClock(nextLabel) ? nextLabel : undefined;
-  const label = wanted ?? appeared(before, after, { echoes: [] }).at(-1);
+    nextLabel !== undefined && !shows(before, nextLabel) && !showsClock(nextLabel) && !holdsSecret(nextLabel)
+      ? nextLabel
+      : undefined;
+  const label = wanted ?? appeared(before, after, { echoes: [], isHovered: clues.isHovered }).at(-1);
   if (label === undefined) return undefined;
   // A swipe may carry further than one scroll does.
   const maxScrolls = move.fact.actions > 5 ? move.fact.actions * 2 : undefined;

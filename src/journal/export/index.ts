@@ -11,8 +11,9 @@ import { writeWhole } from "../files.js";
 import { readMoves } from "../moves.js";
 import type { JournalReader } from "../reader.js";
 import { compose } from "./compose.js";
+import { hoveredIn } from "./hover.js";
 import { dropped, prune, type Dropped, type Scene } from "./prune.js";
-import { parameterReplacements, secretReplacements, withVariables } from "./variables.js";
+import { parameterReplacements, secretReplacements, variableNotes, withVariables } from "./variables.js";
 
 const MOST_DROPPED_LISTED = 40;
 
@@ -47,7 +48,9 @@ export async function exportRun(
   const parameters = parameterReplacements(params);
   const left: Dropped[] = [];
   const notes: string[] = [];
-  const scenes = await readScenes(journal, range, left);
+  const all = await readScenes(journal, range, left);
+  const isHovered = hoveredIn(all);
+  const scenes = prune(all, isHovered, (item) => left.push(item));
   const first = scenes.find(({ move }) => !isCheck(move.fact.step));
   const { id } = journal.header;
   if (!first)
@@ -55,13 +58,14 @@ export async function exportRun(
       `Nothing was done in that part of run ${id}, so there is no skill to write. \`reprise show\` lists its steps.`,
     );
 
-  const composed = compose(scenes, [...parameters.keys()], {
+  const composed = compose(scenes, [...parameters.keys()], isHovered, {
     drop: (item) => left.push(item),
     note: (text) => notes.push(text),
   });
   const plain = composed.map(({ step }) => step);
   const replacements = new Map([...parameters, ...secretReplacements(scenes, plain, Object.keys(params))]);
   const steps = plain.map((step) => withVariables(step, replacements));
+  notes.push(...plain.flatMap((step, index) => variableNotes(step, index + 1, replacements)));
   const variables = [...new Set(variablesOf(steps).map(({ name }) => name))];
   for (const unused of Object.keys(params).filter((param) => !variables.includes(param))) {
     notes.push(
@@ -133,7 +137,7 @@ async function readScenes(journal: JournalReader, range: Range, left: Dropped[])
       );
     },
   );
-  return prune(scenes, (item) => left.push(item));
+  return scenes;
 }
 
 export function exportText({ skill, compiled, steps, variables, dropped: left, notes }: Exported): string {

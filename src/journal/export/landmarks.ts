@@ -3,8 +3,10 @@ import { holdsSecret } from "../../model/secret.js";
 import { checkedStates, type Step } from "../../model/step.js";
 import { changesBetween, content, isSamePlace } from "../../screen/changes.js";
 import { showsClock } from "../../screen/clocks.js";
-import { findLabel, shows } from "../../screen/find.js";
+import { holdsInput, withoutFields } from "../../screen/fields.js";
+import { findLabel, sameBox, shows } from "../../screen/find.js";
 import { says } from "../../screen/words.js";
+import type { IsHovered } from "./hover.js";
 
 const LONGEST_LANDMARK = 80;
 
@@ -15,6 +17,7 @@ export interface Clues {
   /** The rows that were tapped, such as the product that should now be in the cart. */
   chosen?: string[];
   nextLabel?: string;
+  isHovered: IsHovered;
 }
 
 /** Whether a later run would show the same text. Long numbers are mostly order or ticket numbers. */
@@ -37,7 +40,7 @@ function ranked(elements: ScreenElement[], screen: Screen, clues: Clues, isNewPl
     const isWeak = text.length < 3 || /^back$/i.test(text);
     return (isControl(element) === isNewPlace ? 4 : 5) + (isWeak ? 2 : 0);
   };
-  const steady = elements.filter((element) => isSteady(element, clues));
+  const steady = elements.filter((element) => isSteady(element, clues) && !clues.isHovered(element));
   return [...new Set(steady.sort((one, other) => rank(one) - rank(other)).map(({ text }) => text))];
 }
 
@@ -48,13 +51,23 @@ export function appeared(before: Screen | undefined, after: Screen, clues: Clues
   return ranked(fresh, after, clues, !isSamePlace(before, after));
 }
 
+/** Labels that only a field showed before a step, and that the app has taken in since. */
+export function leftFields(before: Screen, after: Screen, clues: Clues): string[] {
+  return appeared(withoutFields(before), withoutFields(after), clues).filter((label) => shows(before, label));
+}
+
 /** Labels that a step took off its screen. */
 export function vanished(before: Screen, after: Screen, clues: Clues): string[] {
   const covered = new Set(after.covered?.map(({ text }) => text));
+  // A label that says a secret is masked from when that is typed, but it is still there.
+  const masked = after.elements.filter(({ text }) => holdsSecret(text));
   const gone = changesBetween(before, after).gone.filter(
-    ({ text }) => !shows(after, text) && !covered.has(text),
+    (element) =>
+      !shows(after, element.text) &&
+      !covered.has(element.text) &&
+      !masked.some((other) => sameBox(other, element)),
   );
-  return ranked(gone, before, { echoes: clues.echoes }, false);
+  return ranked(gone, before, { ...clues, nextLabel: undefined }, false);
 }
 
 /** What proves the last step's work: what appeared, changed state or went, and the typed text still in view. */
@@ -73,10 +86,20 @@ export function finalChecks(
   const labels = [
     ...(justTyped !== undefined && !holdsSecret(justTyped) && shows(after, justTyped) ? [justTyped] : []),
     ...appeared(before, after, clues).slice(0, 2),
+    ...(before ? leftFields(before, after, clues).slice(0, 1) : []),
     ...ranked(echoed, after, clues, false).slice(-2),
   ];
+  // If the app did nothing, what was typed would still be in its field.
+  const inputs = [
+    justTyped,
+    ...(before?.elements.filter(holdsInput) ?? []).flatMap(({ text, value }) => [text, value]),
+  ];
+  const visible = (label: string): Step =>
+    inputs.some((input) => input && says(input, label)) && shows(withoutFields(after), label)
+      ? { type: "assert_visible", label, outsideFields: true }
+      : { type: "assert_visible", label };
   const checks: Step[] = [
-    ...[...new Set(labels)].map((label): Step => ({ type: "assert_visible", label })),
+    ...[...new Set(labels)].map(visible),
     ...(inPlace ? stateChecks(before, after) : []),
     ...(inPlace ? vanished(before, after, clues).slice(0, 1) : []).map((label): Step => ({
       type: "assert_not_visible",
@@ -84,6 +107,12 @@ export function finalChecks(
     })),
   ];
   return checks.length > 0 ? checks : screenChecks(after, clues);
+}
+
+/** Whether a check of a step's result would pass on this screen too. */
+export function passesOn(screen: Screen, check: Step): boolean {
+  if (check.type !== "assert_visible" || check.state) return false;
+  return shows(check.outsideFields ? withoutFields(screen) : screen, check.label);
 }
 
 function stateChecks(before: Screen, after: Screen): Step[] {

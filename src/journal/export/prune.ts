@@ -1,12 +1,13 @@
 import { stepText, swipeDirection } from "../../model/describe.js";
-import { isControl, type Screen, type ScreenElement } from "../../model/screen.js";
+import { hasState, isControl, type Screen, type ScreenElement } from "../../model/screen.js";
 import { isCheck } from "../../model/step.js";
-import { identity, isSamePlace, looksTheSame } from "../../screen/changes.js";
+import { identity, looksTheSame } from "../../screen/changes.js";
 import { withoutClocks } from "../../screen/clocks.js";
 import { distanceScrolled } from "../../screen/page.js";
 import { isDestructive } from "../../screen/risk.js";
 import type { Move } from "../moves.js";
 import type { Entry } from "../timeline.js";
+import type { IsHovered } from "./hover.js";
 
 /** A move with its screens at hand. */
 export interface Scene {
@@ -26,11 +27,12 @@ export function dropped({ seq, type, label }: Entry, why: string): Dropped {
 }
 
 /** These may do their work without showing it. */
-const committing = /\b(save|copy|add|apply|submit|confirm|refresh|sync|start|stop|done|ok|yes|like|vote)\b/i;
+const committing =
+  /\b(save|copy|add|apply|submit|confirm|refresh|sync|start|stop|done|ok|yes|like|vote)\b|^(turn|enable|disable|(de)?activate|accept|approve|mark|set|(un)?(subscribe|follow|mute|block))\b/i;
 const retreating = /^(back|go back|[<‹←] ?.*|cancel|close|dismiss|no|not now|[x×✕]|home)$/i;
 
 /** Leaves out failed calls, actions that changed nothing, and trips that came back to where they began. */
-export function prune(scenes: Scene[], drop: (dropped: Dropped) => void): Scene[] {
+export function prune(scenes: Scene[], isHovered: IsHovered, drop: (dropped: Dropped) => void): Scene[] {
   const effective = scenes.filter((scene, index) => {
     const why = whyIdle(scene, scenes[index + 1]);
     if (why) drop(dropped(scene.move, why));
@@ -38,8 +40,10 @@ export function prune(scenes: Scene[], drop: (dropped: Dropped) => void): Scene[
   });
   const kept: Scene[] = [];
   const detours: Scene[] = [];
-  for (const scene of effective) {
-    const length = tripLength(kept, scene);
+  for (const [index, scene] of effective.entries()) {
+    const touchedNext = effective[index + 1]?.move.fact.element;
+    // The next step may need the pointer where this one left it.
+    const length = touchedNext && isHovered(touchedNext) ? 0 : tripLength(kept, scene, isHovered);
     if (length > 0) detours.push(...kept.splice(-length), scene);
     else kept.push(scene);
   }
@@ -62,10 +66,17 @@ function whyIdle(scene: Scene, next: Scene | undefined): string | undefined {
   // A field that has taken the keys may show it only by a caret, which OCR leaves out.
   if (step.type === "tap" && scene.before?.source === "ocr" && next?.move.fact.step.type === "type")
     return undefined;
+  // A screen reports the focus of fields only. A tap may place it elsewhere, and most keys move or use it.
+  const hasOtherFocus = scene.before?.url !== undefined || scene.before?.source === "ocr";
+  if (step.type === "tap" && hasOtherFocus && next?.move.fact.step.type === "press_key") return undefined;
   const showsItsWork =
     step.type === "swipe" ||
     (step.type === "tap" && !(element && worksUnseen(element))) ||
-    (step.type === "press_key" && !element && step.modifiers.length === 0 && typeof step.key === "string");
+    (step.type === "press_key" &&
+      step.key === "escape" &&
+      !element &&
+      step.modifiers.length === 0 &&
+      next?.move.fact.step.type !== "press_key");
   return showsItsWork && isUnchanged(scene) ? "it changed nothing" : undefined;
 }
 
@@ -86,29 +97,31 @@ function isUnchanged({ move, before, after }: Scene): boolean {
   return element && isControl(element) ? looksTheSame(before, after) : looksAlike(before, after);
 }
 
-function looksAlike(before: Screen, after: Screen): boolean {
+function looksAlike(before: Screen, after: Screen, isHovered?: IsHovered): boolean {
   const unclocked = (screen: Screen): Screen => ({
     ...screen,
     url: screen.url?.replace(/#\/?$/, ""),
-    elements: screen.elements.map((element) => {
-      const text = withoutClocks(element.text);
-      const state = element.state?.filter((name) => name !== "focused");
-      // A clock's width follows its digits.
-      const box = text === element.text ? element.box : { x: 0, y: 0, w: 0, h: 0 };
-      return { ...element, text, box, state: state?.length ? state : undefined };
-    }),
+    elements: screen.elements
+      .filter((element) => !isHovered?.(element))
+      .map((element) => {
+        const text = withoutClocks(element.text);
+        const state = element.state?.filter((name) => name !== "focused");
+        // A clock's width follows its digits.
+        const box = text === element.text ? element.box : { x: 0, y: 0, w: 0, h: 0 };
+        return { ...element, text, box, state: state?.length ? state : undefined };
+      }),
   });
   return looksTheSame(unclocked(before), unclocked(after), identity);
 }
 
 /** How many of the last kept scenes this one undoes, or 0. */
-function tripLength(kept: Scene[], last: Scene): number {
+function tripLength(kept: Scene[], last: Scene, isHovered: IsHovered): number {
   if (!last.after || !isWayBack(last)) return 0;
   for (let length = 1; length <= kept.length; length++) {
     const scene = kept[kept.length - length];
-    if (!scene?.before || !onlyNavigates(scene)) return 0;
+    if (!scene?.before || !onlyNavigates(scene, last.after)) return 0;
     // Two items can lead to screens that look alike, so going back and in again is not a round trip.
-    if (looksAlike(scene.before, last.after)) return isRetreat(scene) ? 0 : length;
+    if (looksAlike(scene.before, last.after, isHovered)) return isRetreat(scene) ? 0 : length;
   }
   return 0;
 }
@@ -130,16 +143,31 @@ function isLink({ role, text }: ScreenElement): boolean {
   return role === "link" && !committing.test(text) && !isDestructive(text, role);
 }
 
-function onlyNavigates(scene: Scene): boolean {
+/** `end` is the screen that the trip came back to. */
+function onlyNavigates(scene: Scene, end: Screen): boolean {
   const { move, before, after } = scene;
   const { step, element } = move.fact;
-  if (step.type === "launch" || isRetreat(scene) || isScroll(scene)) return true;
-  if (step.type !== "tap" || !element || !before || !after) return false;
-  const opensDialog = before.dialog === undefined && after.dialog !== undefined;
-  if (opensDialog || element.role === "tab") return true;
-  if (committing.test(element.text) || isDestructive(element.text, element.role)) return false;
-  const moves = !isSamePlace(before, after) || before.url !== after.url;
-  return moves && element.role !== "button";
+  if (step.type !== "tap") return step.type === "launch" || isRetreat(scene) || isScroll(scene);
+  if (!element || !before || !after) return false;
+  if (before.dialog === undefined ? after.dialog !== undefined : isRetreat(scene)) return true;
+  if (hasSameName(before, after)) {
+    // What changes a page is work. A filter or a tab is not, if the trip's end shows it undone.
+    const isChosen = after.elements.some(
+      (other) => other.text === element.text && hasState(other, "selected"),
+    );
+    return (element.role === "tab" || (isLink(element) && isChosen)) && hasSameName(before, end);
+  }
+  if (isRetreat(scene) || element.role === "tab") return true;
+  return (
+    element.role !== "button" && !committing.test(element.text) && !isDestructive(element.text, element.role)
+  );
+}
+
+/** Whether two screens have one title and one heading, whatever their addresses. */
+function hasSameName(one: Screen, other: Screen): boolean {
+  const heading = ({ dialog, elements, covered = [] }: Screen) =>
+    (dialog === undefined ? elements : covered).find(({ role }) => role === "heading")?.text;
+  return one.app === other.app && one.title === other.title && heading(one) === heading(other);
 }
 
 /** A scroll_to, or a swipe along a list that had more to show. */
