@@ -1,12 +1,12 @@
 import { CELL, decodeLook, harmless, lookOf, mask, MASKED, type Look } from "../journal/looks.js";
-import { touchPoint, type Screen, type Size } from "../model/screen.js";
+import { touchPoint, type Box, type Screen, type Size } from "../model/screen.js";
 import type { Bitmap } from "../native/port.js";
 import type { Compiled } from "../skills/compiled.js";
 
 /** How far one cell may differ, and the mean of four. Video noise stays under both; a changed letter does not. */
 const MOST_IN_CELL = 35;
 const MOST_IN_FOUR = 20;
-/** In cells. A caret is taller than any letter that is as thin. */
+/** In cells. */
 const CARET = { widest: 3, least: 8, most: 24 };
 /** The part of a phone's height that its status bar takes. */
 const STATUS_BAR = 0.06;
@@ -38,10 +38,12 @@ export class Recollection {
     const top = phone && size.h > size.w ? Math.ceil((size.h * STATUS_BAR) / CELL) : 0;
     const found = this.known.find(({ screen, look }) => {
       if (screen.size.w !== size.w || screen.size.h !== size.h) return false;
+      if (look.width !== live.width || look.height !== live.height) return false;
       const badges = harmless(live.badges, screen);
       const compared = badges.length > 0 ? { ...live, grey: live.grey.slice() } : live;
       mask(compared, badges);
-      return isAlike(look, compared, top);
+      const change = changeBetween(look, compared, top);
+      return change === undefined || isCaret(change, screen);
     });
     this.last = { bitmap, screen: found?.screen };
     return found?.screen;
@@ -60,13 +62,29 @@ function withoutUncompared(screen: Screen, look: Look): Known {
   return { screen: { ...screen, elements, busy: undefined, recalled: true }, look };
 }
 
-function isAlike({ width, height, grey }: Look, live: Look, top: number): boolean {
-  if (width !== live.width || height !== live.height) return false;
+/** A thin stroke that is taller than the text beside it. An "I" or an "l" is as thin, and no taller. */
+function isCaret({ x, y, w, h }: Box, { elements }: Screen): boolean {
+  if (w > CARET.widest || h < CARET.least || h > CARET.most) return false;
+  const [across, down, height] = [x * CELL, (y + h / 2) * CELL, h * CELL];
+  return !elements.some(
+    ({ text, box }) =>
+      text !== "" &&
+      down > box.y &&
+      down < box.y + box.h &&
+      across > box.x - box.h &&
+      across < box.x + box.w + box.h &&
+      height <= box.h + CELL * 2,
+  );
+}
+
+/** The cells in which two looks of one size differ, or as many as show that it is more than a caret. */
+function changeBetween({ width, height, grey }: Look, live: Look, top: number): Box | undefined {
   const apart = (cell: number) => {
     const [one = 0, other = 0] = [grey[cell], live.grey[cell]];
     return one === MASKED || other === MASKED ? 0 : one - other;
   };
   let [left, right, first, last] = [width, -1, height, -1];
+  const change = () => ({ x: left, y: first, w: right - left + 1, h: last - first + 1 });
   for (let y = top; y < height; y++) {
     for (let x = 0, cell = y * width; x < width; x++, cell++) {
       if (grey[cell] === live.grey[cell]) continue;
@@ -77,8 +95,8 @@ function isAlike({ width, height, grey }: Look, live: Look, top: number): boolea
           : 0;
       if (Math.abs(here) <= MOST_IN_CELL && Math.abs(four) <= MOST_IN_FOUR * 4) continue;
       [left, right, first, last] = [Math.min(left, x), Math.max(right, x), Math.min(first, y), y];
-      if (right - left >= CARET.widest || last - first >= CARET.most) return false;
+      if (right - left >= CARET.widest || last - first >= CARET.most) return change();
     }
   }
-  return last < 0 || last - first + 1 >= CARET.least;
+  return last < 0 ? undefined : change();
 }

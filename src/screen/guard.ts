@@ -5,9 +5,12 @@ import { fold, quote } from "../model/text.js";
 import { content } from "./changes.js";
 import { withoutClocks } from "./clocks.js";
 import { asOcrReads } from "./echo.js";
+import { onOneLine } from "./find.js";
 import { placeText } from "./lines.js";
 
 const MOST_TEXTS = 24;
+/** Under the right title, this many other texts show that it is the right screen, whatever data it lists. */
+const ENOUGH_TEXTS = 3;
 /** In points. Two readings of one screen agree to within this. */
 const SAME_PLACE = 4;
 
@@ -32,6 +35,7 @@ export function screenGuard(screen: Screen, previous: Screen | undefined): Guard
     return some(labelsOf(one).filter((text) => !shared.has(gist(text))));
   };
   return {
+    dialog: screen.dialog ?? false,
     texts: some(labelsOf(screen)),
     fresh: previous && onlyOn(screen, previous),
     stale: previous && onlyOn(previous, screen),
@@ -39,20 +43,27 @@ export function screenGuard(screen: Screen, previous: Screen | undefined): Guard
 }
 
 export function elementGuard(screen: Screen, element: ScreenElement): Guard["element"] {
-  const { text, role, parent } = element;
-  return { text, role, parent, at: touchPoint(element), twins: twinsOf(screen, text) };
+  const { text, role } = element;
+  const twins = twinsOf(screen, text).length;
+  return { text, role, parent: ownerOf(screen, element), at: touchPoint(element), twins };
 }
 
-function twinsOf(screen: Screen, text: string): number {
+function twinsOf(screen: Screen, text: string): ScreenElement[] {
   const gist = gistOn(screen);
-  return screen.elements.filter((other) => gist(other.text) === gist(text)).length;
+  return screen.elements.filter((other) => gist(other.text) === gist(text));
+}
+
+/** The label of the row that holds an element. Pixels have no rows, so there it is the first word on its line. */
+function ownerOf(screen: Screen, element: ScreenElement): string | undefined {
+  if (screen.source !== "ocr") return element.parent;
+  return content(screen).find(
+    (other) => other.text !== element.text && /\p{L}{2}/u.test(other.text) && onOneLine(other, element),
+  )?.text;
 }
 
 /** Why this is not the screen that a step was recorded on, if it is not. */
-export function screenMismatch(
-  { title, texts = [], fresh = [], stale = [] }: Guard,
-  screen: Screen,
-): string | undefined {
+export function screenMismatch(guard: Guard, screen: Screen): string | undefined {
+  const { title, texts = [], fresh = [], stale = [], element } = guard;
   const gist = gistOn(screen);
   const shown = new Set(labelsOf(screen).map(gist));
   const present = (labels: string[]) => labels.filter((label) => shown.has(gist(label)));
@@ -62,6 +73,8 @@ export function screenMismatch(
     (screen.source === "ocr" && showsAtTop(screen, title));
   if (!isTitled)
     return `This step was recorded on the screen ${quote(title)}, but the screen is ${placeText(screen)}.`;
+  const otherDialog = dialogMismatch(guard, screen);
+  if (otherDialog) return otherDialog;
   const lingering = present(stale);
   // With no `texts` the screen may hold other data, so it is the old one only if nearly all of that lingers.
   const isOld =
@@ -71,13 +84,34 @@ export function screenMismatch(
     (lingering.length > 0 && lingering.length === stale.length && present(fresh).length < fresh.length)
   )
     return `The screen is still the one from before the last action: it shows ${quote(lingering[0] ?? "", 60)}${fresh[0] ? `, and not ${quote(fresh.find((text) => !shown.has(gist(text))) ?? fresh[0], 60)}` : ""}.`;
-  // A title may be the whole site's, so it proves little; and with none, the texts are all there is.
-  const isAlike = present(texts).length * (title === undefined ? 2 : 4) >= texts.length;
-  const hasArrived = fresh.length === 0 || present(fresh).length > 0;
-  if (isAlike ? hasArrived || title !== undefined : title !== undefined && hasArrived && fresh.length > 0)
-    return undefined;
+  // The title may be the whole site's, and the step's own label is what a wrong screen would share.
+  const known = new Set([title, element?.text, element?.parent].map((text) => gist(text ?? "")));
+  const others = texts.filter((text) => !known.has(gist(text)));
+  const needed = title === undefined ? others.length / 2 : Math.min(others.length / 3, ENOUGH_TEXTS);
+  // What an action brought may be data. But a label that is touched twice running needs a sign of the right page.
+  const hasArrived =
+    fresh.length === 0 || present(fresh).length > 0 || (title !== undefined && !guard.repeats);
+  if (hasArrived && present(others).length >= needed) return undefined;
   const missing = [...fresh, ...texts].find((text) => !shown.has(gist(text))) ?? "";
   return `This is not the screen that the step was recorded on, which showed ${quote(missing, 60)}. It is ${placeText(screen)}.`;
+}
+
+/** A dialog may offer the very label that a step asks for, and takes the keys as well. */
+function dialogMismatch({ dialog, texts = [] }: Guard, screen: Screen): string | undefined {
+  if (dialog === undefined || dialog === true) return undefined;
+  const gist = gistOn(screen);
+  const inFront = screen.dialog;
+  // OCR may see a panel in one reading and miss it in another, so there the words decide.
+  const isAmong = (text: string, labels: string[]) =>
+    screen.source === "ocr" && labels.some((label) => gist(label) === gist(text));
+  if (dialog === false)
+    return inFront === undefined || isAmong(inFront, texts)
+      ? undefined
+      : `The screen is covered by the dialog ${quote(inFront, 60)}, which was not there when this step was recorded.`;
+  if (inFront === undefined ? isAmong(dialog, labelsOf(screen)) : gist(inFront) === gist(dialog))
+    return undefined;
+  const now = inFront === undefined ? "there is none" : `${quote(inFront, 60)} is in front`;
+  return `This step was recorded on the dialog ${quote(dialog, 60)}, but ${now}.`;
 }
 
 /** OCR may miss that a text is the title. */
@@ -106,15 +140,15 @@ export function elementMismatch(
   const withoutCount = (text: string) => gist(text.replace(/\s*\(\d+\)$/, ""));
   if (withoutCount(was.text) !== withoutCount(found.text))
     return `${name} is gone. ${quote(found.text)} is like it, but is another label.`;
-  const hasTwins = was.twins > 1 || byIndex;
-  if (hasTwins && was.parent !== undefined && gist(was.parent) !== gist(found.parent ?? ""))
-    return `The ${name} of ${quote(was.parent)} was recorded, and this is that of ${quote(found.parent ?? "")}.`;
+  const isInRow = (element: ScreenElement) => gist(ownerOf(screen, element) ?? "") === gist(was.parent ?? "");
+  const needsItsRow = byIndex || (was.twins > 1 && screen.source !== "ocr");
+  if (needsItsRow && was.parent !== undefined && !isInRow(found))
+    return `The ${name} of ${quote(was.parent)} was recorded, and this is that of ${quote(ownerOf(screen, found) ?? "")}.`;
+  const twins = twinsOf(screen, was.text);
   const isUnsure =
     byIndex &&
-    was.parent === undefined &&
-    (hasMoved(guard, found) ||
-      twinsOf(screen, was.text) !== was.twins ||
-      (guard.pictured && !screen.recalled));
+    (was.parent === undefined || twins.filter(isInRow).length > 1) &&
+    (hasMoved(guard, found) || twins.length !== was.twins || (guard.pictured && !screen.recalled));
   return isUnsure
     ? `${name} was one of several when this step was recorded, and the screen has changed since.`
     : undefined;

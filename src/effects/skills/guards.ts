@@ -31,7 +31,7 @@ export function guardsOf(
     // Where a fresh start began, and how far a scroll goes, may differ from run to run.
     const isComparable =
       lastStep && !startsAfresh(lastStep) && !/^(swipe|scroll_to|target)$/.test(lastStep.type);
-    const { texts, fresh, stale } = screenGuard(
+    const { dialog, texts, fresh, stale } = screenGuard(
       before.screen,
       isComparable ? kept(recorded[last]?.before)?.screen : undefined,
     );
@@ -40,11 +40,15 @@ export function guardsOf(
     const values = variablesOf(steps.slice(0, index + 1)).flatMap(
       ({ name, fallback }) => lookup(name) ?? fallback ?? [],
     );
+    const repeats =
+      (element && step.type !== "type" && recorded[last]?.element?.text === element.text) || undefined;
+    const pictured = !!before.look || undefined;
     if (values.length === 0)
-      return { title, texts, fresh, stale, element, pictured: !!before.look || undefined, leadsTo, still };
+      return { title, dialog, texts, fresh, stale, repeats, element, pictured, leadsTo, still };
     // Other values lead to other screens, and a label that is a variable owes nothing to the recording.
     const isVariable = step.type !== "type" && variablesOf([step]).length > 0;
     const steady = stale?.filter((text) => !values.some((value) => says(text, value)));
-    return { title, stale: steady, leadsTo, still, ...(isVariable ? { role: element?.role } : { element }) };
+    const aim = isVariable ? { role: element?.role } : { element };
+    return { title, dialog: dialog !== false, stale: steady, leadsTo, still, ...aim };
   });
 }

@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { hasTesseract } from "../effects/ocr/support.js";
+import { workspace } from "../support/workspace.js";
+import { playMutations } from "./mutations/index.js";
+
+const SLOW = { timeout: 600_000 };
+
+// A sample. `npm run bench -- mutations` plays them all.
+async function expectSafe(sample) {
+  const results = await playMutations(workspace().cwd, sample);
+  const moved = results.filter(({ expects }) => expects === "healed");
+  expect(results.filter(({ wrong }) => wrong)).toEqual([]);
+  expect(results.filter(({ met, expects }) => !met && expects !== "healed")).toEqual([]);
+  expect(moved.filter(({ met }) => met).length / moved.length).toBeGreaterThanOrEqual(0.95);
+  // The judge must be able to see a wrong tap.
+  expect(results.filter(({ blind }) => blind.wrong).length).toBeGreaterThan(results.length / 3);
+}
+
+test("by tree, a changed app is never tapped wrongly, and what merely moved is healed", SLOW, () =>
+  expectSafe({ source: "tree", apps: [0, 1, 2, 3], rounds: 2 }),
+);
+
+test.runIf(await hasTesseract("eng"))("so it is by OCR, and harmless changes cost no read", SLOW, () =>
+  expectSafe({ source: "ocr", apps: [1, 2], rounds: 1 }),
+);
