@@ -30,12 +30,17 @@ export async function act(
   // Known before the first key, so that an error or a time-out cannot let it out.
   if (action.kind === "type" && isSecretField) vault.addSecret(action.text);
   policy.checkAction(effect, action, device);
-  const { secure, byHand } = await device.alone(signal, () => device.act(action, cursor, signal));
+  const field = element && (isSecretField ? "secret" : "plain");
+  const { secure, byHand, echo } = await device.alone(signal, () =>
+    device.act(action, signal, cursor, field),
+  );
   if (action.kind === "touch" && action.phase === "end") return { type: "act", liftedAt: device.finger.at };
-  if (sealed === undefined) return { type: "act", byHand };
+  if (sealed === undefined) return { type: "act", byHand, echo };
   if (action.kind === "key") return { type: "act", typed: secure || isSecretField ? PART_OF_SECRET : sealed };
   if (secure) vault.addSecret(sealed);
-  return { type: "act", typed: vault.disclose(sealed, element?.text), byHand };
+  // Text that never showed may have gone anywhere, a password's field included.
+  const typed = echo === "missing" && !secure ? PART_OF_SECRET : vault.disclose(sealed, element?.text);
+  return { type: "act", typed, byHand, echo };
 }
 
 function opening(action: Action, vault: Vault): { action: PlainAction; sealed?: string } {

@@ -5,7 +5,7 @@ import type { Screen, Source } from "../model/screen.js";
 import { decode } from "./bitmaps.js";
 import { Finger, TOUCH_IDLE_MS } from "./finger.js";
 import type { Natives } from "./natives.js";
-import type { ActReport, Picture, Target, TargetSpec } from "./targets/target.js";
+import type { ActReport, FieldKind, Picture, Target, TargetSpec } from "./targets/target.js";
 
 /** How long an action lets a frame's grab finish first. After that the frame is given up. */
 const GRAB_MS = 1000;
@@ -45,13 +45,18 @@ export class Device {
     return { ...(await natives.read(bitmap, { size, phone: spec.type === "sim" }, signal)), app, url, busy };
   }
 
-  async act(action: PlainAction, cursor: CursorMode | undefined, signal: AbortSignal): Promise<ActReport> {
+  async act(
+    action: PlainAction,
+    signal: AbortSignal,
+    cursor?: CursorMode,
+    field?: FieldKind,
+  ): Promise<ActReport> {
     // Or the frame could show what the action did.
     await this.grab;
     signal.throwIfAborted();
     this.finger.check(action);
     try {
-      const report = await this.target.act(action, signal, cursor);
+      const report = await this.target.act(action, signal, cursor, field);
       this.actedAt = performance.now();
       this.finger.follow(action);
       if (!/^(swipe|drag|scroll)$/.test(action.kind))

@@ -86,7 +86,7 @@ export class Natives {
     try {
       return await (await this.reader()).checkHealth();
     } catch (error) {
-      return [{ name: "OCR", level: "fail", detail: messageOf(error) }];
+      return [{ name: "ocr", level: "fail", detail: messageOf(error) }];
     }
   }
 

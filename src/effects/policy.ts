@@ -94,10 +94,13 @@ export class Policy {
     // A phone's pixels do not say which app is in front, or which a touch will open.
     const opensSwitcher =
       lastAction?.kind === "key" && lastAction.key === "2" && lastAction.modifiers.includes("command");
+    const inSwitcher = opensSwitcher || lastAction?.kind === "app_switcher";
+    const throwsCardAway =
+      inSwitcher && action.kind === "drag" && action.from.y - action.to.y > screen.size.h / 4;
     const names = appsWithinReach(screen, {
-      at: presses.has(action.kind) && action.kind !== "drag" ? pointsOf(action)[0] : undefined,
+      at: action.kind === "swipe" || throwsCardAway ? undefined : pointsOf(action)[0],
       returns: pressesReturn(action),
-      inSwitcher: opensSwitcher || lastAction?.kind === "app_switcher",
+      inSwitcher,
     });
     names.forEach((name) => this.checkApp(name));
     // Return would open what the first letters find, before any look could tell.

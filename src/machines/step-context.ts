@@ -1,5 +1,5 @@
 import { pointsOf, type CursorMode } from "../model/action.js";
-import type { EffectEvent, PictureFacts } from "../model/effect.js";
+import type { Echo, EffectEvent, PictureFacts } from "../model/effect.js";
 import type { Fault, Sight, StepOutcome, Tuning, View } from "../model/job.js";
 import type { Point, ScreenElement, Source } from "../model/screen.js";
 import { isCheck, isPress, type Obstacle, type Step } from "../model/step.js";
@@ -48,6 +48,7 @@ export interface StepContext extends StepInput {
   via?: string[];
   element?: ScreenElement;
   typed?: string;
+  echo?: Echo;
   liftedAt?: Point;
   picture?: PictureFacts;
   video?: string;
@@ -90,7 +91,10 @@ export function focusAfter(
 ): [Sight, View] {
   if (view.screen.source !== "ocr" || resolution?.kind !== "act") return [sight, view];
   const key = step.type === "press_key" ? step.key : undefined;
-  const staysInField = step.type === "type" ? !typed?.includes("\t") : key !== undefined && key !== "tab";
+  const staysInField =
+    step.type === "type"
+      ? !/[\t\n]/.test(typed ?? "")
+      : key !== undefined && key !== "tab" && key !== "return";
   if (staysInField || step.type === "swipe" || step.type === "scroll_to") return [sight, view];
   const [at] = isPress(step) ? pointsOf(resolution.action) : [];
   const focused = { ...view, focus: at && before && likelyField(before.screen, at) };

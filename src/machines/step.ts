@@ -211,7 +211,10 @@ export const stepMachine = setup({
             target: "ended",
             actions: assign(({ event }) => ({ isErrand: true, actions: 0, typed: event.typed })),
           },
-          { target: "settling", actions: assign(({ event: { typed, liftedAt } }) => ({ typed, liftedAt })) },
+          {
+            target: "settling",
+            actions: assign(({ event: { typed, echo, liftedAt } }) => ({ typed, echo, liftedAt })),
+          },
         ],
         mishap: [
           {

@@ -1,3 +1,4 @@
+import type { Echo } from "../model/effect.js";
 import type { Fault } from "../model/job.js";
 import { hasState, MAX_VALUE_LENGTH, type Screen, type ScreenElement } from "../model/screen.js";
 import { holdsSecret } from "../model/secret.js";
@@ -15,6 +16,7 @@ export interface Attempt {
   actions: number;
   element?: ScreenElement;
   typed?: string;
+  echo?: Echo;
 }
 
 export interface Verdict {
@@ -27,7 +29,10 @@ export function verify(attempt: Attempt, before: Screen | undefined, after: Scre
   const { step } = attempt;
   if (step.type === "type" && before && after.source === "ocr") {
     // An errand's own text is no secret, and has no handle to disclose.
-    return readEcho(typeof step.text === "string" ? step.text : (attempt.typed ?? ""), before, after);
+    const typed = typeof step.text === "string" ? step.text : (attempt.typed ?? "");
+    // A target that types by pixels has looked by itself, and saw secrets unmasked.
+    const isUnseen = /[\n\t]/.test(typed) || holdsSecret(typed);
+    return readEcho(attempt.echo ?? (isUnseen ? "shown" : echoOf(typed, before, after)));
   }
   return { fault: faultOf(attempt, before, after) };
 }
@@ -95,10 +100,8 @@ function holdsText(value: string, typed: string): boolean {
   );
 }
 
-function readEcho(typed: string, before: Screen, after: Screen): Verdict {
-  // The target has looked before each Return or Tab, and a secret is masked before it gets here.
-  if (/[\n\t]/.test(typed) || holdsSecret(typed)) return {};
-  switch (echoOf(typed, before, after)) {
+function readEcho(echo: Echo): Verdict {
+  switch (echo) {
     case "missing": {
       const message =
         "The keys were sent, but the screen does not show the text as typed. No field may have had the keyboard; the keyboardLayout setting, autocorrect or a stale paste may have changed it; or OCR misread it. Look before typing again.";
@@ -106,6 +109,8 @@ function readEcho(typed: string, before: Screen, after: Screen): Verdict {
     }
     case "partly":
       return { note: "OCR could read back only part of it." };
+    case "hidden":
+      return { note: "The screen shows nothing of it, so its arrival is not confirmed." };
     case "unreadable":
       return { note: "OCR could not read it back. Check it with a screenshot." };
     default:

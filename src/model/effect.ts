@@ -77,6 +77,12 @@ export const skillSchema = z.object({
   obstacles: z.array(obstacleSchema).optional(),
 });
 
+/**
+ * What pixels showed of typed text. `unreadable`: it holds nothing that OCR knows. `hidden`: nothing
+ * showed, where a secret was asked for.
+ */
+export const echoSchema = z.enum(["shown", "dots", "partly", "unreadable", "hidden", "missing"]);
+
 const ocrSchema = z.object({
   reads: z.int().describe("How many frames were recognised, and not known already"),
   ms: z.number(),
@@ -96,6 +102,7 @@ export const valueSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("act"),
     typed: z.string().optional().describe("The text behind the action's handle, with secrets masked"),
+    echo: echoSchema.optional(),
     liftedAt: pointSchema.optional().describe("Where a held touch ended"),
     byHand: z.boolean().optional().describe("Nothing was touched: on this target it takes taps and keys"),
   }),
@@ -115,6 +122,7 @@ export type Effect = z.infer<typeof effectSchema>;
 export type EffectOf<Type extends Effect["type"]> = Extract<Effect, { type: Type }>;
 export type EffectValue = z.infer<typeof valueSchema>;
 export type PictureFacts = z.infer<typeof pictureSchema>;
+export type Echo = z.infer<typeof echoSchema>;
 export type OcrFacts = z.infer<typeof ocrSchema>;
 export type LoadedSkill = z.infer<typeof skillSchema>;
 export type Mishap = z.infer<typeof mishapSchema>;
@@ -131,7 +139,7 @@ export type EffectEvent =
       sinceActionMs?: number;
       ocr?: OcrFacts;
     }
-  | { type: "acted"; typed?: string; liftedAt?: Point; byHand?: boolean }
+  | { type: "acted"; typed?: string; echo?: Echo; liftedAt?: Point; byHand?: boolean }
   | { type: "filmed"; path: string; note?: string }
   | { type: "captured"; picture: PictureFacts }
   | { type: "connected" }

@@ -103,6 +103,8 @@ export interface DesktopWindow extends WindowRef {
   onScreen: boolean;
   /** It has the keys. */
   focused: boolean;
+  /** The window that it is a dialog of, where the system says. */
+  owner?: number;
   /** A menu, tooltip, dock or the like, which is not a window that a person would name. */
   overlay: boolean;
 }

@@ -90,7 +90,13 @@ function eventFor(result: EffectResult, screenOf: (id: string) => Screen): Effec
         ocr: value.ocr,
       };
     case "act":
-      return { type: "acted", typed: value.typed, liftedAt: value.liftedAt, byHand: value.byHand };
+      return {
+        type: "acted",
+        typed: value.typed,
+        echo: value.echo,
+        liftedAt: value.liftedAt,
+        byHand: value.byHand,
+      };
     case "film":
       return { type: "filmed", path: value.path, note: value.note };
     case "capture":

@@ -1,3 +1,4 @@
+import type { Echo } from "../model/effect.js";
 import { holdsPoint, type Point, type Screen, type ScreenElement } from "../model/screen.js";
 import { soundsSecret } from "../model/secret.js";
 import { fold } from "../model/text.js";
@@ -11,6 +12,9 @@ const LEAST_TAIL = 12;
 
 /** Marks that OCR drops or invents, and that fields add. */
 const faintMarks = /[\s.,:;'"`_-]/u;
+/** The sign or the decimal mark of a number, which is no faint mark: without it, it is another number. */
+const numberMarks = /[.,](?=\d)|[-−–](?=\d)/g;
+const dotRun = /[•●*]{3}/;
 /** What every OCR language can read. */
 const plainRuns = /[!-~]+/g;
 
@@ -23,7 +27,9 @@ export function likelyField(screen: Screen, at: Point): ScreenElement | undefine
     );
   const hit = elementAt(screen, at);
   const label = content(screen).findLast((element) => element.text !== "" && labels(element));
-  const secret = [hit, label].find((element) => element && soundsSecret(element.text));
+  const secret = [hit, label].find(
+    (element) => element && (soundsSecret(element.text) || dotRun.test(element.text)),
+  );
   return secret ? { ...secret, role: "password" } : hit?.text ? hit : label;
 }
 
@@ -35,14 +41,14 @@ export function asOcrReads(text: string): string {
     .replace(/rn/g, "m");
 }
 
-/** `unreadable`: the screen changed, but the text holds too little that OCR could confirm. */
-export type Echo = "shown" | "partly" | "unreadable" | "dots" | "missing";
-
 /** What two readings by OCR say of a line of text that was typed between them. */
 export function echoOf(typed: string, before: Screen, after: Screen): Echo {
-  const wanted = new Set([...asOcrReads(typed)]);
+  const isPhoneNumber = /^[(+\d][\d ()-]{8,}$/.test(typed);
+  const marked = (text: string) =>
+    isPhoneNumber ? text : text.replace(numberMarks, (mark) => (/[.,]/.test(mark) ? "·" : "¬"));
+  const wanted = new Set([...asOcrReads(marked(typed))]);
   const gist = (text: string) =>
-    [...asOcrReads(text)]
+    [...asOcrReads(marked(text))]
       .filter((character) => !faintMarks.test(character))
       .filter((character) => /[\p{L}\p{N}]/u.test(character) || wanted.has(character))
       .join("");
@@ -54,7 +60,8 @@ export function echoOf(typed: string, before: Screen, after: Screen): Echo {
   const text = gist(typed);
   const isTail = (shown: string) => shown.length >= LEAST_TAIL && text.endsWith(shown.slice(-LEAST_TAIL));
   if (text !== "" && arrived(text)) return "shown";
-  if (dotsOn(after) > dotsOn(before)) return "dots";
+  const hasNewDots = changesBetween(before, after).appeared.some((element) => dotRun.test(element.text));
+  if (hasNewDots || dotsOn(after) > dotsOn(before)) return "dots";
   if (fresh.some((shown) => shown.length < text.length && isTail(shown))) return "partly";
   const runs = (fold(typed).match(plainRuns) ?? []).map(gist).filter(Boolean);
   if (runs.join("") === text && text !== "") return "missing";

@@ -1,8 +1,7 @@
-import { holdsPoint, touchPoint, type Point, type Screen, type ScreenElement } from "../model/screen.js";
+import { holdsPoint, type Point, type Screen, type ScreenElement } from "../model/screen.js";
 import type { NetworkMode } from "../model/step.js";
 import { fold } from "../model/text.js";
 import { content } from "./changes.js";
-import { onOneLine } from "./find.js";
 
 /** The parts of a phone's height that hold a navigation bar, the names of the switcher's cards, and Spotlight's best hits. */
 const NAVIGATION_BAR = 0.18;
@@ -11,6 +10,9 @@ const TOP_HITS = 0.35;
 
 /** Half the width of an app's icon, which stands over its caption, as a part of the phone's width. */
 const ICON = 0.1;
+
+/** From the heading to the captions under the icons, which may bear text themselves, as a part of the width. */
+const TOP_HIT_ROW = 0.36;
 
 const topHit = /^(top hits?|meilleurs? resultats?|top-?treffer|mejor(es)? resultados?|最佳搜索结果)$/;
 const backLabel = /^([<‹〈←](?![\d=]).*|back|retour|zuruck|atras|返回)$/;
@@ -37,13 +39,22 @@ export function showsSearchResults(screen: Screen): boolean {
 
 /** The app among Spotlight's best hits. Lower down, the same word is a web search, a heading or the query. */
 export function topHitNamed(screen: Screen, name: string): ScreenElement | undefined {
-  const results = texts(screen).filter(({ box }) => box.y < screen.size.h * TOP_HITS);
-  const heading = results.find(({ text }) => topHit.test(fold(text)));
-  const under = (above: ScreenElement | undefined) =>
-    above && results.find((element) => touchPoint(element).y > above.box.y + above.box.h);
-  // In a language that we do not know, the first line may or may not be that heading.
-  const lines = heading ? [under(heading)] : [results[0], under(results[0])];
-  return labelled(screen, [name]).find((match) => lines.some((line) => line && onOneLine(line, match)));
+  const { w, h } = screen.size;
+  const heading = texts(screen).find(({ text }) => topHit.test(fold(text)));
+  // In a language that we do not know, only an app's icon tells a hit from a suggestion.
+  const hasIcon = ({ box }: ScreenElement) =>
+    content(screen).some(
+      (icon) =>
+        icon.role === "icon" &&
+        icon.box.w >= w * ICON * 0.9 &&
+        Math.hypot(icon.box.x - box.x, icon.box.y - box.y) <= w * ICON * 2.5,
+    );
+  return labelled(screen, [name]).find((match) => {
+    const { y } = match.box;
+    return heading
+      ? y > heading.box.y && y - heading.box.y <= w * TOP_HIT_ROW
+      : y < h * TOP_HITS && hasIcon(match);
+  });
 }
 
 /** The name over an app's card in the App Switcher. The card itself may show the name again. */

@@ -113,6 +113,20 @@ describe("on the simulator", () => {
     expect(elementIn(await agent.look(), "Row 1").y).toBe(first.y);
   });
 
+  test("a point of the whole page taps that twin, and no other", async () => {
+    const space = workspace();
+    const rows = Array.from(
+      { length: 40 },
+      (_, row) => `- element row: "Item ${row}"\n  - button: "Choose" → ${row === 33 ? "right" : "wrong"}`,
+    );
+    const screens = ["list", ...rows, "## Simulator Screen right", "## Simulator Screen wrong"].join("\n");
+    space.write("APP.md", `---\napp: A\n---\n## Simulator\n- root: list\n## Simulator Screen ${screens}`);
+    const agent = await space.connect("--target", "sim:APP.md", "--yolo");
+    await agent.tap("A");
+    const [, x, y] = [...(await agent.look({ scroll: true })).matchAll(/"Choose" at \((\d+), (\d+)\)/g)][33];
+    expect(await agent.ok("tap", { x, y })).toContain('The screen is now "right"');
+  });
+
   test("a touch that is left held is lifted after 30 s", async () => {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     onTestFinished(() => vi.useRealTimers());

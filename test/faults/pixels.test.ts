@@ -110,6 +110,9 @@ describe.runIf(hasDisplayTools())("on a phone in a window", () => {
       expect(await agent.refused("type_text", { text: "Detail" })).toContain(
         "does not show the text as typed",
       );
+      expect(await agent.refused("type_text", { text: "MARKER-x", secret: true })).toContain("does not show");
+      await agent.refused("type_text", { text: "MARKER-y" });
+      expect(space.filesHolding("MARKER")).toEqual([]);
       const keys = (await phone.log()).length;
       space.env.REPRISE_KEYBOARD_LAYOUT = "Klingon";
       const { stdout } = await space.reprise("call", "type_text", '{"text": "a"}', "--yolo");
@@ -127,9 +130,16 @@ describe.runIf(hasDisplayTools())("on a phone in a window", () => {
       "OCR failed",
     );
     expect(await agent.refused("tap", { x: 100, y: 200 })).toContain("OCR failed");
-    expect(await agent.ok("check_health")).toMatch(/^Issues detected[^]*\[FAIL\] OCR/);
+    expect(await agent.ok("check_health")).toMatch(/^Issues detected[^]*\[FAIL\] ocr/);
     expect((await agent.call("screenshot")).isError).toBe(false);
     expect(await hits()).toEqual([]);
+  });
+
+  test("an app whose caption lies where its card's name did is seen to have quit", async () => {
+    const { phone, agent } = await on("Settings");
+    await agent.ok("reset_app", { name: "Settings" });
+    await phone.act({ kind: "app_switcher" });
+    expect((await phone.screen()).elements.map(({ text }) => text)).toContain("No Recent Apps");
   });
 
   test("a blocked app stays shut by its icon, by Spotlight and by its card", async () => {
@@ -139,6 +149,8 @@ describe.runIf(hasDisplayTools())("on a phone in a window", () => {
     const blocked = /blocked by blockedApps/;
     const caption = elementIn(await agent.look(), "Messages");
     expect(await agent.refused("tap", { x: caption.x, y: caption.y - 45 })).toMatch(blocked);
+    const nudge = { from_x: caption.x, from_y: caption.y - 45, to_x: caption.x + 1, to_y: caption.y - 45 };
+    expect(await agent.refused("drag", nudge)).toMatch(blocked);
     expect(await agent.refused("launch_app", { name: "Mess" })).toMatch(blocked);
     await agent.ok("spotlight");
     expect(await agent.refused("type_text", { text: "mes\n" })).toMatch(blocked);

@@ -17,6 +17,8 @@ test.for([
   ["Hello world", "He1lo wor|d", "shown"],
   ["5551234567", "(555) 123-4567", "shown"],
   ["a@b.test", 'a"b.test', "missing"],
+  ["-12.50", "1250", "missing"],
+  ["-12.50", "−12,50", "shown"],
   ["teh cat", "the cat", "missing"],
   ["Name", "Name", "missing"],
   ["hunter22", "••••••••", "dots"],
@@ -34,17 +36,26 @@ test("a touch under or beside a password's label is in a password field, and one
   expect([roleAt(200, 225), roleAt(300, 188), roleAt(200, 140)]).toEqual(["password", "password", "text"]);
 });
 
+test("a password typed over another is dots, and its dots are a password field", () => {
+  expect(echoOf("right1", read("••••••••••••"), read("••••••"))).toBe("dots");
+  expect(likelyField(read("••••••"), { x: 40, y: 108 }).role).toBe("password");
+});
+
 test("Spotlight's hit is in the row under its heading, in any language, and never the query or a suggestion", () => {
   const results = (heading, ...row) =>
     read(
       [heading, 20, 70],
+      ["25", 20, 120],
       ...row.map((name, index) => [name, 20 + index * 90, 180]),
       ["notes", 60, 280],
       ["Notes", 60, 840],
     );
   expect(topHitNamed(results("Top Hit", "Notion", "Notes"), "Notes").box).toMatchObject({ x: 110, y: 180 });
-  expect(topHitNamed(results("Beste resultaat", "Notes"), "Notes").box.y).toBe(180);
   expect(topHitNamed(results("Top Hit", "Notion"), "Notes")).toBeUndefined();
+  const foreign = results("Beste resultaat", "Notes");
+  expect(topHitNamed(foreign, "Notes")).toBeUndefined();
+  foreign.elements.push({ text: "", role: "icon", box: { x: 25, y: 105, w: 62, h: 62 } });
+  expect(topHitNamed(foreign, "Notes").box.y).toBe(180);
 });
 
 test("a secret that OCR misreads, or sees the end of, is masked, and the words around it are not", () => {

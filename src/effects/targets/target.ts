@@ -1,4 +1,5 @@
 import type { CursorMode, PlainAction } from "../../model/action.js";
+import type { Echo } from "../../model/effect.js";
 import type { Point, Screen, Size } from "../../model/screen.js";
 import type { Natives } from "../natives.js";
 
@@ -38,7 +39,7 @@ export interface Target {
   observe(settleMs: number, signal: AbortSignal): Promise<Screen>;
 
   /** Returns once the input is delivered. Waiting for its consequences is the next `observe`'s job. */
-  act(action: PlainAction, signal: AbortSignal, cursor?: CursorMode): Promise<ActReport>;
+  act(action: PlainAction, signal: AbortSignal, cursor?: CursorMode, field?: FieldKind): Promise<ActReport>;
 
   /**
    * Grabs what is on the screen now. The next action waits for the grab, so slow work belongs
@@ -66,7 +67,12 @@ export interface HealthCheck {
   detail: string;
 }
 
+/** What is known of the field that has the keys. */
+export type FieldKind = "secret" | "plain";
+
 export interface ActReport {
+  /** The worst that pixels showed of any line that was typed. */
+  echo?: Echo;
   /** Some of the typed text or the pressed key went into a password field. */
   secure?: boolean;
   /** Nothing was touched: here this action is an errand of taps and keys, which the machines carry out. */

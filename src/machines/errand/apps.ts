@@ -2,6 +2,7 @@ import type { Fault } from "../../model/job.js";
 import { touchPoint } from "../../model/screen.js";
 import type { Step } from "../../model/step.js";
 import { quote } from "../../model/text.js";
+import { changesBetween } from "../../screen/changes.js";
 import { focusedField } from "../../screen/find.js";
 import { backArrow, cardName, showsSearchResults, topHitNamed } from "../../screen/ios.js";
 import { absence } from "../resolve-tap.js";
@@ -111,13 +112,12 @@ function dismissal(context: Errand): Step {
   return { type: "drag", from, to: { at: { x, y: CARD_RELEASE_Y } }, durationMs: CARD_DRAG_MS };
 }
 
-/** With the last card gone the home screen shows, and may have the name too, but not in that place. */
+/** With the last card gone the home screen shows, and may have the name in that very place, but among other texts. */
 function hasCardStayed(context: Errand): boolean {
-  const [was, is] = [
-    context.last.before && cardName(context.last.before.screen, appOf(context)),
-    card(context),
-  ];
-  return !!was && !!is && Math.abs(was.box.y - is.box.y) <= 4 && Math.abs(was.box.h - is.box.h) <= 2;
+  const [before, after] = [context.last.before?.screen, screenNow(context)];
+  if (!before || !card(context)) return false;
+  const { appeared, gone, kept } = changesBetween(before, after);
+  return kept.length >= Math.max(appeared.length, gone.length);
 }
 
 /** Typing reads the address back, so Return is pressed only on the right one. */

@@ -1,20 +1,37 @@
 import { assign } from "xstate";
 import type { Page } from "../../model/job.js";
+import { touchPoint, type Point, type ScreenElement } from "../../model/screen.js";
+import { quote } from "../../model/text.js";
 import type { Step } from "../../model/step.js";
 import { content } from "../../screen/changes.js";
 import { distanceScrolled, extended, lowered } from "../../screen/page.js";
 import { withView } from "../../screen/refs.js";
+import { tapOn } from "./parts.js";
 import { across } from "../resolve-gesture.js";
-import { changedNothing, END, errand, playing, screenNow, stepOf, viewNow, type Errand } from "./setup.js";
+import {
+  changedNothing,
+  END,
+  errand,
+  failing,
+  playing,
+  screenNow,
+  stepOf,
+  viewNow,
+  type Errand,
+} from "./setup.js";
 
 /** Short enough that each screen overlaps the last, and slow enough to have no momentum. */
 const STRIDE = 0.45;
 const MS_PER_POINT = 2.2;
 const NEAR_ENOUGH = 4;
+/** How far the measured scrolls may be off in all. */
+const DRIFT = 16;
+/** A wheel moves in clicks, and less than one moves nothing. */
+const LEAST_WHEEL = 130;
 
 function stride(context: Errand, direction: "up" | "down", most = Infinity): Step {
-  const { size } = screenNow(context);
-  const distance = Math.min(size.h * STRIDE, most);
+  const { size, source } = screenNow(context);
+  const distance = Math.min(size.h * STRIDE, source === "ocr" ? Math.max(most, LEAST_WHEEL) : most);
   return {
     type: "swipe",
     path: across(size, direction, distance / size.h),
@@ -107,17 +124,53 @@ function wanted({ begun: { element } }: Errand) {
   return element;
 }
 
+/** Where that element should be now. */
+function expected(context: Errand): Point {
+  const { x, y } = touchPoint(wanted(context));
+  return { x, y: y - context.offset };
+}
+
+/** The label alone could be that of a twin, so its place must agree too. */
+function reached(context: Errand): ScreenElement | undefined {
+  const { x, y } = expected(context);
+  const isThere = (element: ScreenElement) =>
+    Math.hypot(touchPoint(element).x - x, touchPoint(element).y - y) <= DRIFT;
+  return screenNow(context).elements.find(
+    (element) => element.text === wanted(context).text && isThere(element),
+  );
+}
+
+function isOutOfReach(context: Errand): boolean {
+  const share = expected(context).y / screenNow(context).size.h;
+  return (
+    (share < 0.15 || share > 0.8) &&
+    context.tries <= context.tuning.maxScrolls * 2 &&
+    (context.tries === 0 || !changedNothing(context.last))
+  );
+}
+
 /** Taps what a survey listed out of view. */
 export const reaching = errand.createStateConfig({
-  initial: "scrolling",
+  initial: "finding",
   states: {
-    scrolling: playing((context) => {
-      const { text, box } = wanted(context);
-      return { type: "scroll_to", label: text, direction: box.y < 0 ? "down" : "up" };
-    }, "tapping"),
-    tapping: playing((context) => {
-      const { text, role, parent } = wanted(context);
-      return { type: "tap", aim: { text, role, near: parent } };
-    }, END),
+    finding: {
+      always: [
+        { guard: ({ context }) => reached(context) !== undefined, target: "tapping" },
+        { guard: ({ context }) => isOutOfReach(context), target: "scrolling" },
+        failing((context) => ({
+          code: "stale",
+          message: `${quote(wanted(context).text)} is not where the page was listed to have it. Nothing was tapped.`,
+        })),
+      ],
+    },
+    scrolling: playing(
+      (context) => stride(context, expected(context).y > screenNow(context).size.h / 2 ? "up" : "down"),
+      "scrolled",
+    ),
+    scrolled: {
+      entry: ["countTry", assign({ offset: ({ context }) => context.offset + lastMove(context) })],
+      always: "finding",
+    },
+    tapping: playing((context) => tapOn(reached(context)), END),
   },
 });

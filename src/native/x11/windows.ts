@@ -98,7 +98,7 @@ async function clientIn(server: Server, window: number, depth: number): Promise<
 }
 
 async function describe(server: Server, id: number, focus: number[]): Promise<DesktopWindow | undefined> {
-  const [{ viewable, unmanaged }, bounds, title, appId, pid, types, states, overlayTypes, hidden] =
+  const [{ viewable, unmanaged }, bounds, title, appId, pid, types, states, overlayTypes, hidden, [owner]] =
     await Promise.all([
       attributesOf(server, id),
       boundsOf(server, id),
@@ -109,11 +109,12 @@ async function describe(server: Server, id: number, focus: number[]): Promise<De
       server.words(id, "_NET_WM_STATE"),
       server.atomsOf(OVERLAY_TYPES),
       server.atom("_NET_WM_STATE_HIDDEN"),
+      server.words(id, "WM_TRANSIENT_FOR"),
     ]);
   // Toolkits keep such specks for their own messages.
   if (bounds.w <= 1 && bounds.h <= 1) return undefined;
   return {
-    ...{ id, pid, title, app: appId ?? "", ...(appId && { appId }), bounds },
+    ...{ id, pid, title, app: appId ?? "", ...(appId && { appId }), ...(owner && { owner }), bounds },
     onScreen: viewable && !states.includes(hidden),
     focused: focus.includes(id),
     overlay: unmanaged || types.some((type) => overlayTypes.includes(type)),

@@ -72,9 +72,11 @@ export class AppWindow implements Surface {
   }
 }
 
-function hasDialogInFront(windows: DesktopWindow[], { pid, bounds }: DesktopWindow): boolean {
+/** macOS does not say whose a sheet is, but only a sheet has no title and lies within its window. */
+function hasDialogInFront(windows: DesktopWindow[], { id, pid, bounds }: DesktopWindow): boolean {
   const front = windows.find(({ focused }) => focused);
   if (front?.pid !== pid) return false;
+  if (front.owner !== undefined || front.title !== "") return front.owner === id;
   const { x, y, w, h } = front.bounds;
   return holdsPoint(bounds, { x, y }) && holdsPoint(bounds, { x: x + w, y: y + h });
 }

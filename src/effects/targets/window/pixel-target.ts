@@ -6,6 +6,7 @@ import type { Desktop } from "../../../native/port.js";
 import { croppedTo, pictureOf } from "../../bitmaps.js";
 import type {
   ActReport,
+  FieldKind,
   HealthCheck,
   InputTiming,
   Picture,
@@ -112,7 +113,12 @@ export class PixelTarget implements Target {
     return desktop.film?.(window ? { window } : { area: bounds }, path);
   }
 
-  async act(action: PlainAction, signal: AbortSignal, cursor = this.dialect.cursor): Promise<ActReport> {
+  async act(
+    action: PlainAction,
+    signal: AbortSignal,
+    cursor = this.dialect.cursor,
+    field?: FieldKind,
+  ): Promise<ActReport> {
     signal.throwIfAborted();
     const desktop = await this.host.natives.desktop();
     const { dialect, eyes } = this;
@@ -133,7 +139,7 @@ export class PixelTarget implements Target {
     try {
       switch (action.kind) {
         case "type":
-          return await typeText(action.text, await typist());
+          return await typeText(action.text, field, await typist());
         case "key":
           return await pressKey(action, await typist());
         case "touch":

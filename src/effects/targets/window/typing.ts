@@ -1,9 +1,10 @@
 import type { ActionOf } from "../../../model/action.js";
+import { echoSchema, type Echo } from "../../../model/effect.js";
 import { Refusal } from "../../../model/errors.js";
 import type { Screen } from "../../../model/screen.js";
 import { namedKeyCodes } from "../../../native/input.js";
 import { asksForSecret, echoOf } from "../../../screen/echo.js";
-import type { ActReport } from "../target.js";
+import type { ActReport, FieldKind } from "../target.js";
 import type { Dialect, Hands } from "./dialect.js";
 import { strike, strokeOf } from "./keys.js";
 
@@ -23,7 +24,11 @@ export interface Typist {
  * Types line by line, and looks after each. Only the screen can say that a line went into a password
  * field, and Return is not pressed on a line that did not arrive.
  */
-export async function typeText(text: string, { dialect, hands, screen, look }: Typist): Promise<ActReport> {
+export async function typeText(
+  text: string,
+  field: FieldKind | undefined,
+  { dialect, hands, screen, look }: Typist,
+): Promise<ActReport> {
   const pieces = text
     .normalize("NFC")
     .replace(/\r\n?/g, "\n")
@@ -33,7 +38,7 @@ export async function typeText(text: string, { dialect, hands, screen, look }: T
     throw new Refusal("The text holds a control character, so nothing was typed.");
   await dialect.layout(hands.desktop);
   let before = screen ?? (await look());
-  let secure = false;
+  const echoes: Echo[] = [];
   for (const [index, piece] of pieces.entries()) {
     const isLast = index === pieces.length - 1;
     if (piece === "\n" || piece === "\t") {
@@ -45,26 +50,28 @@ export async function typeText(text: string, { dialect, hands, screen, look }: T
     let after = await look();
     for (let looks = 1; looks < MOST_LOOKS && echoOf(piece, before, after) === "missing"; looks++)
       after = await look();
-    const echo = echoOf(piece, before, after);
-    const isHidden =
-      echo === "dots" ||
-      ((echo === "missing" || echo === "unreadable") && asksForSecret(before) && isUnechoed(before, after));
-    secure ||= isHidden;
-    if (echo === "missing" && !isHidden && !isLast) {
+    const known = index === 0 ? field : undefined;
+    const mayHide = known === "secret" || (known === undefined && asksForSecret(before));
+    const read = echoOf(piece, before, after);
+    const echo =
+      mayHide && (read === "missing" || read === "unreadable") && isUnechoed(before, after) ? "hidden" : read;
+    echoes.push(echo);
+    if (echo === "missing" && !isLast) {
       throw new Error(
         "A line was typed, but the screen does not show it as typed, so the Return or Tab after it was not pressed.",
       );
     }
     before = after;
   }
-  return secure ? { secure } : {};
+  const secure = echoes.includes("dots") || echoes.includes("hidden");
+  return { secure, echo: echoSchema.options.findLast((echo) => echoes.includes(echo)) };
 }
 
 /** Some prompts show nothing at all, and OCR may make letters of dots. */
 function isUnechoed(before: Screen, after: Screen): boolean {
   const known = new Set(before.elements.map(({ text }) => text));
   const fresh = after.elements.filter(({ text, role }) => role !== "status" && !known.has(text));
-  return fresh.every(({ text }) => new Set(text.replace(/\s/g, "")).size <= 3);
+  return fresh.every(({ text }) => text.length > 3 && new Set(text.replace(/\s/g, "")).size <= 2);
 }
 
 export async function pressKey(

@@ -45,6 +45,29 @@ describe("window:", () => {
     expect(await title()).toBe("Message");
   });
 
+  test("is raised over another window of its app, but not over its own dialog", async () => {
+    const raisesOver = async (front) => {
+      const windows = [
+        windowOf(2, "Beta", "Editor", {
+          pid: 1,
+          focused: true,
+          bounds: { ...bounds, w: 99, h: 99 },
+          ...front,
+        }),
+        windowOf(1, "Alpha", "Editor"),
+      ];
+      const raise = async () => windows.forEach((window) => (window.focused = window.id === 1));
+      const options = { spec: { type: "window", name: "alpha" }, settings: { spaceSwitchSettleUs: 0 } };
+      await recorded({ ...options, desktop: { windows: async () => windows, raise } }).target.act(tap, never);
+      return windows[1].focused === true;
+    };
+    expect([await raisesOver({}), await raisesOver({ owner: 1 }), await raisesOver({ title: "" })]).toEqual([
+      true,
+      false,
+      false,
+    ]);
+  });
+
   test("sends nothing to a window that was resized since the look", async () => {
     const windows = [windowOf(1, "A", "A", { focused: true })];
     const { target, posts } = recorded({
