@@ -4,15 +4,7 @@ import { InputError } from "../model/errors.js";
 import { isObject } from "../model/json.js";
 import { DEEPEST_BLOCK } from "./blocks.js";
 import { parseBlockHead, parsePhrase } from "./phrases.js";
-import {
-  failureIn,
-  readHeader,
-  untabbed,
-  type Fail,
-  type Note,
-  type ParsedSkill,
-  type Skill,
-} from "./skill.js";
+import { failureIn, readHeader, type Fail, type Note, type ParsedSkill, type Skill } from "./skill.js";
 import { writeBlockHead, writePhrase } from "./write-phrase.js";
 
 export const stepsHeading = /^\s*#{2,3}\s*steps\s*:?\s*#*\s*$/i;
@@ -32,7 +24,7 @@ interface Item {
 /** Reads a SKILL.md. `file` is only for messages. */
 export function parseSkillMd(text: string, file: string): ParsedSkill {
   const fail = failureIn(file);
-  const rows = text.split("\n").map(untabbed);
+  const rows = text.split("\n");
   const { header, bodyStart } = readFrontMatter(rows, fail);
   const heading = rows.findIndex((row, index) => index >= bodyStart && stepsHeading.test(row));
   if (heading < 0)

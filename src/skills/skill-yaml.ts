@@ -15,15 +15,7 @@ import { isObject } from "../model/json.js";
 import { readSteps, StepFault, type Path } from "./blocks.js";
 import { unusualValue } from "./inline.js";
 import { parsePhrase } from "./phrases.js";
-import {
-  failureIn,
-  readHeader,
-  untabbed,
-  type Fail,
-  type Note,
-  type ParsedSkill,
-  type Skill,
-} from "./skill.js";
+import { failureIn, readHeader, type Fail, type Note, type ParsedSkill, type Skill } from "./skill.js";
 import { jsonLine, writeVerb } from "./write-verb.js";
 
 const entryLine = /^( *(?:- +)?)(\w+):[ \t]+(\S.*)$/;
@@ -32,8 +24,7 @@ const blockText = /:\s+[|>][-+\d]*\s*(#.*)?$/;
 /** Rewrites the lines that are not YAML, each within its own line. */
 function mended(text: string, fail: Fail): string {
   let textIndent = Infinity;
-  const mend = (written: string, index: number) => {
-    const row = untabbed(written);
+  const mend = (row: string, index: number) => {
     const indent = row.search(/\S/);
     if (indent < 0 || indent > textIndent) return row;
     textIndent = blockText.test(row) ? row.search(/[^\s-]/) : Infinity;

@@ -71,12 +71,3 @@ export function summaryOf({ description = "" }: Skill): string {
       .trim() ?? ""
   );
 }
-
-/** Tabs stop every eight columns, which keeps any mix of tabs and spaces in its order. */
-export function untabbed(line: string): string {
-  return line.replace(/^[ \t\u00a0]+/, (indent) =>
-    " ".repeat(
-      [...indent].reduce((column, blank) => (blank === "\t" ? column + 8 - (column % 8) : column + 1), 0),
-    ),
-  );
-}

@@ -102,6 +102,13 @@ describe("one language", () => {
     expect(read(yaml, "a.yaml").lines).toEqual([6, 8, 12, 15, 16, 16, 18, 19, 20]);
   });
 
+  test("a stray tab is read where it can mean one thing, and refused where it could mean two", () => {
+    expect(read("steps:\n\t- tap:\u00a0A\n  - home\n", "a.yaml").steps).toEqual([tap("A"), { type: "home" }]);
+    const unclear =
+      '## Steps\n1. If "A" is visible:\n   1. If "B" is visible:\n        1. Tap "b"\n\t2. Tap "c"\n';
+    expect(() => read(unclear, "a.md")).toThrow(/a\.md:5: tabs and spaces are mixed/);
+  });
+
   test("an Otherwise belongs to the If whose steps it is level with", () => {
     const steps =
       '## Steps\n1. If "A" is visible:\n   1. If "B" is visible:\n      1. Tap "b"\n   Otherwise:\n   1. Tap "c"\n';

@@ -164,3 +164,17 @@ export interface ImageSpec {
 }
 
 export type TargetSpec = SimSpec | WebSpec | IphoneSpec | WindowSpec | DesktopSpec | ImageSpec;
+
+/** What every target that can be touched does. */
+export const basicActions = [
+  "tap",
+  "double_tap",
+  "long_press",
+  "type",
+  "key",
+  "swipe",
+  "drag",
+  "scroll",
+  "touch",
+  "hold_keys",
+] as const;

@@ -10,6 +10,7 @@ import type {
   TargetStatus,
   WebSpec,
 } from "../target.js";
+import { basicActions } from "../target.js";
 import { capture } from "./capture.js";
 import { connect, type Connection } from "./connect.js";
 import { checkBrowser } from "./health.js";
@@ -20,21 +21,7 @@ import { hostOf } from "./read-page.js";
 import { Tabs } from "./tabs.js";
 import { abortable, ignore, RECOVERY } from "./waiting.js";
 
-const actions = [
-  ...([
-    "tap",
-    "double_tap",
-    "long_press",
-    "type",
-    "key",
-    "swipe",
-    "drag",
-    "scroll",
-    "touch",
-    "hold_keys",
-  ] as const),
-  ...(["pinch", "rotate", "launch", "reset", "open", "back"] as const),
-];
+const actions = [...basicActions, "pinch", "rotate", "launch", "reset", "open", "back"] as const;
 
 /** The life of the browser: starting it on first use, recovering it, and ending it. */
 export class WebTarget implements Target {

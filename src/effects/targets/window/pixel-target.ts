@@ -14,6 +14,7 @@ import type {
   TargetHost,
   TargetStatus,
 } from "../target.js";
+import { basicActions } from "../target.js";
 import type { Dialect, Hands } from "./dialect.js";
 import { Eyes, type Shot } from "./eyes.js";
 import { onDesktop, planGesture, type Gesture } from "./gestures.js";
@@ -24,18 +25,6 @@ import { pressKey, typeText } from "./typing.js";
 
 const ECHO_SETTLE_MS = 1500;
 const TOUCH_MOVE_MS = 100;
-const inputs = [
-  "tap",
-  "double_tap",
-  "long_press",
-  "type",
-  "key",
-  "swipe",
-  "drag",
-  "scroll",
-  "touch",
-  "hold_keys",
-] as const;
 
 /** A surface of the desktop, read by OCR and touched by posted events. */
 export class PixelTarget implements Target {
@@ -74,7 +63,7 @@ export class PixelTarget implements Target {
   status(): TargetStatus {
     const { found } = this;
     const actions = [
-      ...inputs,
+      ...basicActions,
       ...(this.host.natives.usesSwift ? (["pinch", "rotate"] as const) : []),
       ...this.dialect.commands,
     ];
