@@ -24,10 +24,11 @@ export class Recollection {
 
   /** Undefined where the file has no looks. Throws if one cannot be decoded. */
   static async of({ screens }: Compiled): Promise<Recollection | undefined> {
-    const known: Known[] = [];
-    for (const { screen, look } of Object.values(screens)) {
-      if (look !== undefined) known.push(withoutUncompared(screen, await decodeLook(look)));
-    }
+    const known = await Promise.all(
+      Object.values(screens).flatMap(({ screen, look }) =>
+        look === undefined ? [] : decodeLook(look).then((decoded) => withoutUncompared(screen, decoded)),
+      ),
+    );
     return known.length > 0 ? new Recollection(known) : undefined;
   }
 

@@ -26,6 +26,11 @@ function labelsOf(screen: Screen): string[] {
   return [...new Set(labels.filter((text) => /[\p{L}\p{N}]{2}|\d/u.test(text) && !holdsSecret(text)))];
 }
 
+/** A long number is mostly that of an order or a ticket. */
+function isOfOneRun(text: string): boolean {
+  return /\d{4}/.test(text) || holdsSecret(text);
+}
+
 /** What tells a screen from others, and above all from the one that the action before it started on. */
 export function screenGuard(screen: Screen, previous: Screen | undefined): Guard {
   const some = (texts: string[]) => (texts.length > 0 ? texts.slice(0, MOST_TEXTS) : undefined);
@@ -35,7 +40,7 @@ export function screenGuard(screen: Screen, previous: Screen | undefined): Guard
     return some(labelsOf(one).filter((text) => !shared.has(gist(text))));
   };
   return {
-    dialog: screen.dialog ?? false,
+    dialog: screen.dialog !== undefined && (isOfOneRun(screen.dialog) || screen.dialog),
     texts: some(labelsOf(screen)),
     fresh: previous && onlyOn(screen, previous),
     stale: previous && onlyOn(previous, screen),
@@ -86,7 +91,7 @@ export function screenMismatch(guard: Guard, screen: Screen): string | undefined
     return `The screen is still the one from before the last action: it shows ${quote(lingering[0] ?? "", 60)}${fresh[0] ? `, and not ${quote(fresh.find((text) => !shown.has(gist(text))) ?? fresh[0], 60)}` : ""}.`;
   // The title may be the whole site's, and the step's own label is what a wrong screen would share.
   const known = new Set([title, element?.text, element?.parent].map((text) => gist(text ?? "")));
-  const others = texts.filter((text) => !known.has(gist(text)));
+  const others = texts.filter((text) => !known.has(gist(text)) && !isOfOneRun(text));
   const needed = title === undefined ? others.length / 2 : Math.min(others.length / 3, ENOUGH_TEXTS);
   // What an action brought may be data. But a label that is touched twice running needs a sign of the right page.
   const hasArrived =

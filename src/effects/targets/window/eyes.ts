@@ -55,9 +55,12 @@ export class Eyes {
   async look(settleMs: number, signal: AbortSignal): Promise<Screen> {
     const watchUntil = (this.actedAt ?? -Infinity) + Math.min(REACTION_MS, settleMs);
     let deadline = performance.now() + settleMs;
-    const expected = await this.expect(watchUntil, signal);
+    const expected = await this.expect(watchUntil, deadline, signal);
     if (expected.isKnown) return (await this.readAnew(expected.frame, signal)).screen;
     let { frame } = expected;
+    // Waiting for a known screen may have used up the time in which rest is seen.
+    if (expected.hasWaited)
+      deadline = Math.max(deadline, performance.now() + Math.min(settleMs, REACTION_MS));
     for (let reads = 1; ; reads++) {
       const rest = await this.rest(frame, deadline, signal);
       const start = performance.now();
@@ -74,21 +77,26 @@ export class Eyes {
     }
   }
 
-  /** A skill need not wait for rest: the next screen that it knows is the sign that its action has ended. */
-  private async expect(until: number, signal: AbortSignal): Promise<{ frame: Frame; isKnown: boolean }> {
+  /**
+   * A skill need not wait for rest: the next screen that it knows is the sign that its action has ended.
+   * While it has been meeting those, an unknown frame is most likely half drawn, and has until `deadline`.
+   */
+  private async expect(watchUntil: number, deadline: number, signal: AbortSignal) {
     const recall = this.recaller();
+    const isOnTrack = this.last?.screen.recalled === true;
     const left = this.actedAt === undefined ? undefined : this.last && recall?.(this.last.frame);
     let frame = await this.take();
     while (recall) {
       const known = recall(frame);
       const now = performance.now();
-      if (known && (known !== left || now >= until)) return { frame, isKnown: true };
-      if (now >= until || (!known && now - frame.since >= this.pollMs * 2)) break;
+      if (known && (known !== left || now >= watchUntil)) return { frame, isKnown: true };
+      const isAtRest = now - frame.since >= this.pollMs * 2;
+      if (!known && (isOnTrack ? now >= deadline : isAtRest || now >= watchUntil)) break;
       await sleep(Math.min(QUICK_POLL_MS, this.pollMs), undefined, { signal });
       const next = await this.take();
       frame = hasChanged(frame, next) ? next : { ...next, since: frame.since };
     }
-    return { frame, isKnown: false };
+    return { frame, isKnown: false, hasWaited: recall !== undefined && isOnTrack };
   }
 
   private async take(): Promise<Frame> {
