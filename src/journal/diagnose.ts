@@ -18,8 +18,7 @@ export interface Diagnosis {
     | "wrong_screen"
     | "out_of_view"
     | "lingering"
-    | "absent"
-    | "device";
+    | "absent";
   finding: string;
   /** The labels on the screen, the most like the one that was asked for first. */
   candidates: string[];
@@ -27,7 +26,7 @@ export interface Diagnosis {
 
 type Fact = EventOf<"step">;
 
-/** Why a skill's failed step failed, from its journal's facts and screens alone. */
+/** Why a skill's failed step failed, from its journal's facts and screens alone. Undefined where the screen was not the cause. */
 export function diagnose(facts: Fact[], screenOf: (id: string) => Screen): Diagnosis | undefined {
   const at = facts.findIndex(({ status }) => status === "failed");
   const failed = facts[at];
@@ -43,7 +42,7 @@ export function diagnose(facts: Fact[], screenOf: (id: string) => Screen): Diagn
     !screen ||
     !/^(missing|ambiguous|covered|wrong_screen|unmet|no_focus|disabled)$/.test(fault?.code ?? "")
   )
-    return found("device", "The target or the rules stopped the step, not the screen. Its message says how.");
+    return undefined;
 
   const name = quote(label);
   const wantsGone = step.type === "assert_not_visible" || (step.type === "wait_for" && step.gone);

@@ -5,6 +5,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { JournalReader } from "../../src/journal/reader.js";
+import { eventTypes } from "../../src/model/event.js";
 import { replay } from "../../src/runtime/replay.js";
 import { launch, record, sessionIn, type } from "../support/session.js";
 import { asLines, elementsIn, eventsIn, skillOf, workspace } from "../support/workspace.js";
@@ -33,7 +34,7 @@ describe("any series of calls on the simulator", () => {
     return ["tap", way === "point" ? { x, y } : way === "ref" ? { ref } : { text }];
   });
   const anyCall = fc.oneof(
-    { weight: 10, arbitrary: listed },
+    { weight: 14, arbitrary: listed },
     {
       weight: 2,
       arbitrary: fixed("launch_app", { name: fc.constantFrom("Shop", "Settings", "Messages", "Absent") }),
@@ -63,7 +64,16 @@ describe("any series of calls on the simulator", () => {
         ),
       ),
     }),
-    ...["press_back", "press_home", "status"].map((name) => fixed(name)),
+    fixed("double_tap", { x, y }),
+    fixed("drag", { from_x: x, from_y: y, to_x: x, to_y: y }),
+    fixed("touch", { action: fc.constantFrom("begin", "end", "end", "cancel"), x, y }),
+    fixed("set_network", { mode: fc.constantFrom("wifi_off", "airplane_on") }),
+    fixed("measure", { action: word.map((label) => `tap:${label}`), until: word }),
+    fixed("describe_screen", { omit_screenshot: fc.constant(true), scroll: fc.constant(true) }),
+    fixed("run_steps", {
+      steps: word.map((label) => [`repeat: until visible "${label}", max 3 -> swipe: up`]),
+    }),
+    ...["press_back", "press_home", "press_app_switcher", "spotlight", "status"].map((name) => fixed(name)),
   );
   // A call may be left running while the next is made, and may be cancelled some turns of the event loop later.
   const move = fc.record({
@@ -233,7 +243,7 @@ describe("an edited journal", () => {
 });
 
 describe("the recorded runs", () => {
-  const validate = new Ajv2020().compile(
+  const validate = new Ajv2020({ allowUnionTypes: true }).compile(
     JSON.parse(readFileSync(join(journalFolder, "event.schema.json"), "utf8")),
   );
   const files = readdirSync(join(journalFolder, "runs"));
@@ -242,9 +252,7 @@ describe("the recorded runs", () => {
     const types = new Set(
       files.flatMap((file) => eventsIn(join(journalFolder, "runs", file))).map(({ type }) => type),
     );
-    expect([...types].sort().join(" ")).toBe(
-      "call cancel done end frame query rejected request result screen start step",
-    );
+    expect(types).toEqual(eventTypes);
   });
 
   test.for(files)("%s fits the JSON Schema, replays, shows and exports", async (file) => {
