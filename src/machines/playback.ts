@@ -61,15 +61,13 @@ export const playbackMachine = setup({
       const { call, steps, played } = context;
       const from = (played.at(-1)?.index ?? 0) + 1;
       const target = targetOf(context);
-      const skipped = steps
-        .slice(from)
-        .map((step, offset): StepOutcome => ({
-          step,
-          index: from + offset,
-          target,
-          status: "skipped",
-          actions: 0,
-        }));
+      const skipped = steps.slice(from).map((step, offset): StepOutcome => ({
+        step,
+        index: from + offset,
+        target,
+        status: "skipped",
+        actions: 0,
+      }));
       enqueue.assign({ played: [...played, ...skipped] });
       const facts = skipped.map((outcome, offset) => stepFact(call, from + offset, outcome));
       enqueue(() => facts.forEach((fact) => outboxOf(system).push({ kind: "fact", fact })));
