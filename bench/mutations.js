@@ -8,9 +8,7 @@ const seed = Number(process.env.REPRISE_BENCH_SEED ?? 1);
 export default async function () {
   const results = [];
   for (const source of ["tree", "ocr"])
-    results.push(
-      ...(await inFolder((folder) => playMutations(folder, { source, apps: [0, 1, 2, 3], rounds: 2, seed }))),
-    );
+    results.push(...(await inFolder((folder) => playMutations(folder, { source, seed }))));
   for (const { name, source, hits, why } of results.filter(({ met }) => !met))
     console.log(`${name}, by ${source}, hit ${hits.join(", ")}. ${why ?? ""}`);
 

@@ -5,10 +5,10 @@ import { playMutations } from "./mutations/index.js";
 
 const SLOW = { timeout: 600_000 };
 
-// A sample. `npm run bench -- mutations` plays them all.
-async function expectSafe(sample) {
-  const results = await playMutations(workspace().cwd, sample);
+async function expectSafe(source) {
+  const results = await playMutations(workspace().cwd, { source });
   const moved = results.filter(({ expects }) => expects === "healed");
+  expect(results.length).toBeGreaterThanOrEqual(100);
   expect(results.filter(({ wrong }) => wrong)).toEqual([]);
   expect(results.filter(({ met, expects }) => !met && expects !== "healed")).toEqual([]);
   expect(moved.filter(({ met }) => met).length / moved.length).toBeGreaterThanOrEqual(0.95);
@@ -17,9 +17,9 @@ async function expectSafe(sample) {
 }
 
 test("by tree, a changed app is never tapped wrongly, and what merely moved is healed", SLOW, () =>
-  expectSafe({ source: "tree", apps: [0, 1, 2, 3], rounds: 2 }),
+  expectSafe("tree"),
 );
 
 test.runIf(await hasTesseract("eng"))("so it is by OCR, and harmless changes cost no read", SLOW, () =>
-  expectSafe({ source: "ocr", apps: [1, 2], rounds: 1 }),
+  expectSafe("ocr"),
 );

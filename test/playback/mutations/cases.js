@@ -9,7 +9,7 @@ const decoy = (item, changes = {}) => ({ ...item, wanted: false, to: "astray", .
 /**
  * Each changes `app`, at `page` where it needs one. What it `expects`: `healed`, the skill passes and
  * says that it healed; `passed`, it passes; `untouched`, it passes with no OCR read and nothing healed;
- * `stopped`, it may do anything but tap wrongly.
+ * `stopped`, it gets as far as that page, and does not claim to have finished unless it has.
  */
 const mutations = {
   moved: {
@@ -71,6 +71,7 @@ const mutations = {
   // Another page of the same wizard comes between the two.
   inserted: {
     expects: "stopped",
+    place: PAGES.indexOf("second"),
     apply({ app: { pages } }) {
       const [, , next, skip] = pages.first.items;
       const texts = ["Optional step", "Add a tip"].map((label) => ({ kind: "text", label }));
@@ -118,16 +119,17 @@ export function casesOf(seed, number, rounds) {
   const original = generateApp(number, random);
   const cases = Array.from({ length: rounds * ROUND.length }, (_, index) => {
     const [kind, round] = [ROUND[index % ROUND.length], Math.floor(index / ROUND.length)];
-    const place = (number + round + (index % ROUND.length)) % PAGES.length;
+    const {
+      expects,
+      apply,
+      place = (number + round + (index % ROUND.length)) % PAGES.length,
+    } = mutations[kind];
     const app = structuredClone(original);
-    const { expects, apply } = mutations[kind];
     apply({ app, page: app.pages[PAGES[place]], place, random });
-    const name = `${app.name} ${number}.${index}, ${kind} at ${PAGES[place]}`;
+    const mutation = { name: `${app.name} ${number}.${index}, ${kind}`, kind, expects, place, app };
     // A skill that asks for the second twin may not be given the third, so there is nothing to heal to.
     const isRenumbered = app.byIndex && expects === "healed" && twinNumber(app) !== twinNumber(original);
-    return isRenumbered
-      ? { name, kind: "renumbered", expects: "stopped", app }
-      : { name, kind, expects, app };
+    return isRenumbered ? { ...mutation, kind: "renumbered", expects: "stopped" } : mutation;
   });
   return { original, cases };
 }

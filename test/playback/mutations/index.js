@@ -15,7 +15,7 @@ const PATIENCE = { passing: 20, failing: 0.1 };
 const AT_ONCE = 3;
 
 /** The result of each case. `source` is "ocr" or "tree"; `folder` is an empty one. */
-export async function playMutations(folder, { source, apps, rounds, seed = 1 }) {
+export async function playMutations(folder, { source, seed = 1, apps = [0, 1, 2, 3], rounds = 2 }) {
   const results = [];
   for (const number of apps) {
     const { original, cases } = casesOf(seed, number, rounds);
@@ -43,7 +43,7 @@ async function score({ app, ...mutation }, place, recordedHits) {
     healed: passed && saysHealed,
     passed,
     untouched: passed && !saysHealed && report.ocrReads === 0,
-    stopped: verdict.finished === report.ok,
+    stopped: hits.length >= mutation.place && verdict.finished === report.ok,
   };
   return {
     ...{ ...mutation, source: place.source, ...verdict, met: !verdict.wrong && met[mutation.expects] },
