@@ -30,6 +30,7 @@ const maskedKeys = new Set([
   "texts",
   "fresh",
   "stale",
+  "follows",
 ]);
 
 /** Holds typed text and secrets. It lives in memory only, and nothing leaves it unmasked but to a target. */

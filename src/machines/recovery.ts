@@ -4,7 +4,7 @@ import { touchPoint } from "../model/screen.js";
 import { isCheck, isPress, type Step } from "../model/step.js";
 import { quote } from "../model/text.js";
 import { looksTheSame } from "../screen/changes.js";
-import { hasMoved, screenGist } from "../screen/guard.js";
+import { gistOn, hasMoved, predecessor, screenGist } from "../screen/guard.js";
 import { dismissal } from "../screen/obstacles.js";
 import { blindAction, resolve, type Resolution } from "./resolve.js";
 import type { StepContext } from "./step-context.js";
@@ -45,6 +45,13 @@ export function healing({ step, before, element }: StepContext): string | undefi
   const { guard } = step;
   if (!guard?.element || !before || !element || !isPress(step) || !("text" in step.aim)) return undefined;
   const name = quote(element.text, 80);
+  if (guard.follows !== undefined) {
+    const [gist, now] = [gistOn(before.screen), predecessor(before.screen, element)];
+    // At the top of the view, what comes before it is out of sight.
+    const isAtTop = [guard.follows, now].some((label) => label === "" || label === before.screen.title);
+    if (isAtTop || gist(now) === gist(guard.follows)) return undefined;
+    return `${name} came after ${quote(guard.follows, 60)}, and now comes after ${quote(now, 60)}.`;
+  }
   if (hasMoved(guard, element))
     return `${name} moved from ${pointText(guard.element.at)} to ${pointText(touchPoint(element))}.`;
   return guard.pictured && !before.screen.recalled ? `The screen around ${name} looks different.` : undefined;

@@ -21,6 +21,10 @@ export const guardSchema = z.object({
     .union([z.string(), z.boolean()])
     .optional()
     .describe("The title of the dialog in front; true if the title may vary, false if there was none"),
+  follows: z
+    .string()
+    .optional()
+    .describe("After a scroll, which never stops twice in one place: the label before its element"),
   repeats: z.boolean().optional().describe("The action before touched the same label"),
   element: z
     .object({

@@ -175,3 +175,11 @@ export function screenGist(screen: Screen): string {
     hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
   return `${lines.length}-${(hash >>> 0).toString(16)}`;
 }
+
+/** The label before an element, in reading order. */
+export function predecessor(screen: Screen, element: ScreenElement): string {
+  const above = content(screen).filter(
+    ({ box, text }) => /\p{L}/u.test(text) && box.y + box.h <= element.box.y + 2,
+  );
+  return above.at(-1)?.text ?? "";
+}

@@ -100,6 +100,21 @@ describe("a compiled skill", () => {
     expect(await space.json("replay", "last")).toMatchObject({ ok: true });
   });
 
+  test("after a scroll, heals a row that has another neighbour, and not one that only stops elsewhere", async () => {
+    const { space, play } = desk();
+    const rows = (count) => Array.from({ length: count }, (_, row) => `Row ${row}`);
+    space.write("APP.md", app([...rows(30), "Last", "Open", ...rows(20)]));
+    space.write("a.md", skillOf("Launch **Desk**", 'Scroll until "Open" is visible', 'Tap "Open"'));
+    await space.reprise("compile", "a.md");
+    space.write("APP.md", app([...rows(32), "Last", "Open", ...rows(20)]));
+    expect(statuses(await play())).toEqual(["passed", "passed", "passed"]);
+    space.write("APP.md", app([...rows(30), "Open", "Last", ...rows(20)]));
+    expect((await play()).steps[2]).toMatchObject({
+      status: "healed",
+      message: expect.stringContaining('after "Row 29"'),
+    });
+  });
+
   test("resolves a variable afresh", async () => {
     const { space, play } = desk();
     space.write("APP.md", app(["Alice", "Bobby", "Bob"]));

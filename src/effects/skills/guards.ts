@@ -1,6 +1,6 @@
 import { isInLoop } from "../../model/blocks.js";
 import { isCheck, startsAfresh, toolOfStep, type Guard, type Step } from "../../model/step.js";
-import { elementGuard, screenGist, screenGuard } from "../../screen/guard.js";
+import { elementGuard, predecessor, screenGist, screenGuard } from "../../screen/guard.js";
 import { says } from "../../screen/words.js";
 import type { Compiled } from "../../skills/compiled.js";
 import { fill, variablesOf, type Lookup } from "../../skills/variables.js";
@@ -14,6 +14,13 @@ export function guardsOf(
   const kept = (id: string | undefined) =>
     id !== undefined && Object.hasOwn(screens, id) ? screens[id] : undefined;
   const isAction = ({ type }: Step) => toolOfStep[type] !== undefined;
+  const wasScrolled = (index: number) => {
+    const isHere = (at: number) => recorded[at]?.title === recorded[index]?.title;
+    const last = steps.findLast(
+      (other, at) => at < index && isAction(other) && (scrolls(other) || startsAfresh(other) || !isHere(at)),
+    );
+    return last !== undefined && scrolls(last);
+  };
   return steps.map((step, index): Guard | undefined => {
     const entry = recorded[index];
     // Each pass of a loop meets another screen.
@@ -30,7 +37,7 @@ export function guardsOf(
     const lastStep = steps[last];
     // Where a fresh start began, and how far a scroll goes, may differ from run to run.
     const isComparable =
-      lastStep && !startsAfresh(lastStep) && !/^(swipe|scroll_to|target)$/.test(lastStep.type);
+      lastStep && !startsAfresh(lastStep) && !scrolls(lastStep) && lastStep.type !== "target";
     const { dialog, texts, fresh, stale } = screenGuard(
       before.screen,
       isComparable ? kept(recorded[last]?.before)?.screen : undefined,
@@ -43,12 +50,19 @@ export function guardsOf(
     const repeats =
       (element && step.type !== "type" && recorded[last]?.element?.text === element.text) || undefined;
     const pictured = !!before.look || undefined;
-    if (values.length === 0)
-      return { title, dialog, texts, fresh, stale, repeats, element, pictured, leadsTo, still };
+    const isScrolled = wasScrolled(index);
+    const follows = isScrolled && entry.element ? predecessor(before.screen, entry.element) : undefined;
+    // A list that stops elsewhere shows other rows.
+    const place = isScrolled && title !== undefined ? { title, follows } : { title, follows, texts, fresh };
+    if (values.length === 0) return { ...place, dialog, stale, repeats, element, pictured, leadsTo, still };
     // Other values lead to other screens, and a label that is a variable owes nothing to the recording.
     const isVariable = step.type !== "type" && variablesOf([step]).length > 0;
     const steady = stale?.filter((text) => !values.some((value) => says(text, value)));
-    const aim = isVariable ? { role: element?.role } : { element };
+    const aim = isVariable ? { role: element?.role } : { element, follows };
     return { title, dialog: dialog !== false, stale: steady, leadsTo, still, ...aim };
   });
+}
+
+function scrolls({ type }: Step): boolean {
+  return type === "swipe" || type === "scroll_to";
 }

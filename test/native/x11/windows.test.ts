@@ -100,7 +100,9 @@ describe.runIf(hasDisplayTools()).each(setups)("windows $name", (setup) => {
     onTestFinished(() => display.request(deleteProperty(phone.window.id, name)));
     const [{ bounds }] = await desktop.windows();
     expect(bounds).toEqual({ x: 110, y: 90, w: 360, h: 774 });
-    expect(samePixels(await picture(phone), await desktop.capture({ area: bounds }))).toBe(true);
+    // The window may still be drawing what the test before had covered.
+    const isSame = async () => samePixels(await picture(phone), await desktop.capture({ area: bounds }));
+    await expect.poll(isSame, { timeout: 30_000 }).toBe(true);
   });
 
   test("posts nothing while another window has the keys", async () => {
@@ -133,18 +135,6 @@ describe.runIf(hasDisplayTools()).each(setups)("windows $name", (setup) => {
     expect(await other.log()).toHaveLength(before);
   });
 
-  test.runIf(setup.windowManager)("lists a minimised window last, and raises it again", async () => {
-    const [atom] = await display.request(internAtom("WM_CHANGE_STATE"));
-    const minimise = clientMessage(phone.window.id, atom.readUInt32LE(8), 3);
-    await display.request(sendEvent(display.root, masks.substructureRedirect, minimise));
-    await until("it to go", async () => (await desktop.app(phone.window.appId)).mainWindow.minimised);
-    expect((await desktop.windows()).at(-1)).toMatchObject({ id: phone.window.id, onScreen: false });
-    await expect
-      .poll(() => picture(phone).catch((error) => error.message), { timeout: 30_000 })
-      .toMatch(/minimised/);
-    await bringToFront(desktop, phone.window);
-  });
-
   test("refuses a window that has closed, though another has taken its id", async () => {
     const gone = await openPhoneWindow(display, { zoom: 0.3 });
     await gone.close();
@@ -154,5 +144,19 @@ describe.runIf(hasDisplayTools()).each(setups)("windows $name", (setup) => {
     const stale = { ...gone.window, id: other.window.id };
     await expect(desktop.post([text("a")], stale, never)).rejects.toMatchObject(refusal(/has closed/));
     await expect(desktop.raise(stale, true)).rejects.toMatchObject(refusal(/has closed/));
+  });
+
+  if (!setup.windowManager) return;
+
+  test("lists a minimised window last, and raises it again", async () => {
+    const [atom] = await display.request(internAtom("WM_CHANGE_STATE"));
+    const minimise = clientMessage(phone.window.id, atom.readUInt32LE(8), 3);
+    await display.request(sendEvent(display.root, masks.substructureRedirect, minimise));
+    await until("it to go", async () => (await desktop.app(phone.window.appId)).mainWindow.minimised);
+    expect((await desktop.windows()).at(-1)).toMatchObject({ id: phone.window.id, onScreen: false });
+    await expect
+      .poll(() => picture(phone).catch((error) => error.message), { timeout: 30_000 })
+      .toMatch(/minimised/);
+    await bringToFront(desktop, phone.window);
   });
 });
