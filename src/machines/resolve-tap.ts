@@ -28,9 +28,14 @@ export function resolveTap(
   known: View | undefined,
 ): Resolution {
   if ("at" in aim) {
-    const [was, is] = [guard?.element?.text ?? "", elementAt(view.screen, aim.at)?.text ?? ""];
+    const there = elementAt(view.screen, aim.at);
+    const [was, is] = [guard?.element?.text ?? "", there?.text ?? ""];
     const gist = gistOn(view.screen);
-    if (!guard?.texts || gist(was) === gist(is)) return byPoint(aim.at, view.screen, known?.screen);
+    // Other data has other words, in an element of the same kind.
+    const isSame = guard?.varies
+      ? (guard.role ?? guard.element?.role) === there?.role
+      : !guard?.texts || gist(was) === gist(is);
+    if (isSame) return byPoint(aim.at, view.screen, known?.screen);
     return unmet(
       "wrong_screen",
       `${pointText(aim.at)} held ${quote(was)} when this step was recorded, and now holds ${quote(is)}.`,

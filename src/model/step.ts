@@ -25,6 +25,7 @@ export const guardSchema = z.object({
     .string()
     .optional()
     .describe("After a scroll, which never stops twice in one place: the label before its element"),
+  varies: z.boolean().optional().describe("A variable came before, so that screen may hold other data"),
   repeats: z.boolean().optional().describe("The action before touched the same label"),
   element: z
     .object({

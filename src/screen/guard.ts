@@ -68,7 +68,7 @@ function ownerOf(screen: Screen, element: ScreenElement): string | undefined {
 
 /** Why this is not the screen that a step was recorded on, if it is not. */
 export function screenMismatch(guard: Guard, screen: Screen): string | undefined {
-  const { title, texts = [], fresh = [], stale = [], element } = guard;
+  const { title, texts = [], fresh = [], stale = [], element, varies, repeats } = guard;
   const gist = gistOn(screen);
   const shown = new Set(labelsOf(screen).map(gist));
   const present = (labels: string[]) => labels.filter((label) => shown.has(gist(label)));
@@ -81,9 +81,11 @@ export function screenMismatch(guard: Guard, screen: Screen): string | undefined
   const otherDialog = dialogMismatch(guard, screen);
   if (otherDialog) return otherDialog;
   const lingering = present(stale);
-  // With no `texts` the screen may hold other data, so it is the old one only if nearly all of that lingers.
+  // A screen that may hold other data is the old one only if nearly all of that lingers.
   const isOld =
-    texts.length > 0 ? lingering.length > present(fresh).length : lingering.length * 5 > stale.length * 4;
+    texts.length > 0 && !varies
+      ? lingering.length > present(fresh).length
+      : lingering.length * 5 > stale.length * 4;
   if (
     isOld ||
     (lingering.length > 0 && lingering.length === stale.length && present(fresh).length < fresh.length)
@@ -92,13 +94,17 @@ export function screenMismatch(guard: Guard, screen: Screen): string | undefined
   // The title may be the whole site's, and the step's own label is what a wrong screen would share.
   const known = new Set([title, element?.text, element?.parent].map((text) => gist(text ?? "")));
   const others = texts.filter((text) => !known.has(gist(text)) && !isOfOneRun(text));
-  const needed = title === undefined ? others.length / 2 : Math.min(others.length / 3, ENOUGH_TEXTS);
   // What an action brought may be data. But a label that is touched twice running needs a sign of the right page.
   const hasArrived =
-    fresh.length === 0 || present(fresh).length > 0 || (title !== undefined && !guard.repeats);
-  if (hasArrived && present(others).length >= needed) return undefined;
+    fresh.length === 0 || present(fresh).length > 0 || ((title !== undefined || varies) && !repeats);
+  if (hasArrived && present(others).length >= textsNeeded(guard, others.length)) return undefined;
   const missing = [...fresh, ...texts].find((text) => !shown.has(gist(text))) ?? "";
   return `This is not the screen that the step was recorded on, which showed ${quote(missing, 60)}. It is ${placeText(screen)}.`;
+}
+
+function textsNeeded({ title, varies }: Guard, recorded: number): number {
+  if (varies) return recorded < ENOUGH_TEXTS ? 0 : 1;
+  return title === undefined ? recorded / 2 : Math.min(recorded / 3, ENOUGH_TEXTS);
 }
 
 /** A dialog may offer the very label that a step asks for, and takes the keys as well. */

@@ -100,6 +100,24 @@ describe("a compiled skill", () => {
     expect(await space.json("replay", "last")).toMatchObject({ ok: true });
   });
 
+  test("after a variable, takes other data, but not another page of the same title", async () => {
+    const { space, play } = desk();
+    const withPage = (...texts) =>
+      app(
+        ["Alice", "Bob"].map((name) => `- element row: "${name}" → card`),
+        `## Simulator Screen card\n- title: Contact\n${texts.map((text) => `- element text: "${text}"\n`).join("")}- element button: "Open" → done\n`,
+      );
+    space.write("APP.md", withPage("Phone", "Lyon", "Teacher"));
+    space.write("a.md", skillOf("Launch **Desk**", 'Tap "${WHO}"', 'Tap "Open"', 'Verify "Done" is visible'));
+    await space.reprise("compile", "a.md", "--var", "WHO=Alice");
+    space.write("APP.md", withPage("Phone", "Oslo", "Baker"));
+    expect((await play("--var", "WHO=Bob", "--no-auto-recompile")).ok).toBe(true);
+    space.write("APP.md", withPage("Share your location", "With everyone", "For ever"));
+    const refused = await play("--var", "WHO=Bob");
+    expect(statuses(refused)).toEqual(["passed", "passed", "failed", "skipped"]);
+    expect(refused.steps[2].message).toContain("not the screen that the step was recorded on");
+  });
+
   test("after a scroll, heals a row that has another neighbour, and not one that only stops elsewhere", async () => {
     const { space, play } = desk();
     const rows = (count) => Array.from({ length: count }, (_, row) => `Row ${row}`);

@@ -47,6 +47,7 @@ export function guardsOf(
     const values = variablesOf(steps.slice(0, index + 1)).flatMap(
       ({ name, fallback }) => lookup(name) ?? fallback ?? [],
     );
+    const holdsValue = (text: string) => values.some((value) => says(text, value));
     const repeats =
       (element && step.type !== "type" && recorded[last]?.element?.text === element.text) || undefined;
     const pictured = !!before.look || undefined;
@@ -57,9 +58,13 @@ export function guardsOf(
     if (values.length === 0) return { ...place, dialog, stale, repeats, element, pictured, leadsTo, still };
     // Other values lead to other screens, and a label that is a variable owes nothing to the recording.
     const isVariable = step.type !== "type" && variablesOf([step]).length > 0;
-    const steady = stale?.filter((text) => !values.some((value) => says(text, value)));
-    const aim = isVariable ? { role: element?.role } : { element, follows };
-    return { title, dialog: dialog !== false, stale: steady, leadsTo, still, ...aim };
+    const aim = isVariable ? { role: element?.role } : { element, follows, repeats };
+    // A title that names the value is sign enough, and all that is under it may be that value's data.
+    const signs = isScrolled || (title !== undefined && holdsValue(title)) ? {} : { texts, fresh };
+    return {
+      ...{ title, ...signs, varies: true, dialog: dialog !== false, leadsTo, still, ...aim },
+      stale: stale?.filter((text) => !holdsValue(text)),
+    };
   });
 }
 
