@@ -31,7 +31,7 @@ export function addSkillCommands(
   const playing = (base: Command) =>
     withReports(base)
       .option("--target <target>", help.target)
-      .option("--timeout <seconds>", "how long a step waits for its label", seconds)
+      .option("--timeout <seconds>", "how long a tap or a wait looks for its label", seconds)
       .option("--confirm-destructive", "let the skills send, pay or delete");
 
   playing(command("test", "play skills, each as a run of its own"))

@@ -45,7 +45,7 @@ export function testOptions(flags: TestFlags): TestOptions {
     fromStep: flags.fromStep,
     failOnHeal: flags.failOnHeal,
     recompile: isCi || flags.autoRecompile === false ? "never" : "when healed",
-    results: resolve(flags.screenshotDir ?? "reprise-test-results"),
+    results: { folder: resolve(flags.screenshotDir ?? "reprise-test-results"), stems: new Set() },
   };
 }
 

@@ -43,11 +43,18 @@ export function migrate(files: string[], options: MigrateOptions): Migration[] {
     throw new InputError(
       root ? `There is no skill to migrate under ${root}.` : "Give a skill's file, or --dir.",
     );
+  const sourceOf = new Map<string, string>();
   return sources.map(({ from, base }) => {
     const name = `${relative(base, from).replace(skillExtension, "")}.${isYaml(from) ? "md" : "yaml"}`;
     const target = join(outputDir === undefined ? base : resolve(cwd, outputDir), name);
     try {
       if (!skillExtension.test(from)) throw new InputError(`${from} is neither .md nor .yaml.`);
+      const rival = sourceOf.get(target) ?? from;
+      if (rival !== from)
+        throw new InputError(
+          `${from} and ${rival} would both become ${target}. Migrate them to different folders.`,
+        );
+      sourceOf.set(target, from);
       const skill = parseSkill(decodeText(readBytes(from)), from);
       const text = writeSkill(skill, target);
       if (!sameJson(parseSkill(text, basename(target)).steps, skill.steps))

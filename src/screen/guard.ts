@@ -66,6 +66,13 @@ function ownerOf(screen: Screen, element: ScreenElement): string | undefined {
   )?.text;
 }
 
+/** What stands to the right of a label is its value, and may change. */
+function followsALabel(screen: Screen, element: ScreenElement): boolean {
+  return content(screen).some(
+    (other) => other.box.x < element.box.x && /\p{L}{2}/u.test(other.text) && onOneLine(other, element),
+  );
+}
+
 /** Why this is not the screen that a step was recorded on, if it is not. */
 export function screenMismatch(guard: Guard, screen: Screen): string | undefined {
   const { title, texts = [], fresh = [], stale = [], element, varies, repeats } = guard;
@@ -152,7 +159,10 @@ export function elementMismatch(
   if (withoutCount(was.text) !== withoutCount(found.text))
     return `${name} is gone. ${quote(found.text)} is like it, but is another label.`;
   const isInRow = (element: ScreenElement) => gist(ownerOf(screen, element) ?? "") === gist(was.parent ?? "");
-  const needsItsRow = byIndex || (was.twins > 1 && screen.source !== "ocr");
+  const isOwned = screen.source !== "ocr" || followsALabel(screen, found);
+  // With no twin, the row's label is all that may be other data.
+  const mayDiffer = was.twins < 2 && (guard.varies || isOfOneRun(was.parent ?? ""));
+  const needsItsRow = byIndex || (isOwned && !mayDiffer);
   if (needsItsRow && was.parent !== undefined && !isInRow(found))
     return `The ${name} of ${quote(was.parent)} was recorded, and this is that of ${quote(ownerOf(screen, found) ?? "")}.`;
   const twins = twinsOf(screen, was.text);

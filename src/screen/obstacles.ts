@@ -24,11 +24,10 @@ export function dismissal(screen: Screen, obstacles: Obstacle[]): ScreenElement 
       .split(/[^\p{L}\p{N}-]+/u)
       .filter((word) => word.length > 1 && !describing.test(word))
       .map((word) => word.slice(0, STEM));
-    const words = fold(texts.join(" ")).split(/[^\p{L}\p{N}-]+/u);
+    const words = fold(screen.dialog ?? "").split(/[^\p{L}\p{N}-]+/u);
     const found = stems.filter((stem) => words.some((word) => word.startsWith(stem)));
-    // Only a dialog may be known by a description. Anything else must be quoted.
-    const isDescribed =
-      screen.dialog !== undefined && stems.length > 0 && found.length * 3 >= stems.length * 2;
+    // Only a dialog's title may be described, as its body can mention anything. All else must be quoted.
+    const isDescribed = stems.length > 0 && found.length * 3 >= stems.length * 2;
     if (isDescribed || says(texts.join(" "), trigger)) return button;
   }
   return undefined;

@@ -8,64 +8,8 @@ import {
 } from "../model/screen.js";
 import { soundsSecret } from "../model/secret.js";
 import { fold } from "../model/text.js";
+import { companions, destructive, sending } from "./risky-words.js";
 import { says, wholeWordPlaces } from "./words.js";
-
-const sending = [
-  "send",
-  "post",
-  "publish",
-  "reply",
-  "envoyer",
-  "publier",
-  "senden",
-  "enviar",
-  "发送",
-  "发布",
-];
-
-const destructive = [
-  ...sending,
-  ...[
-    "share",
-    "forward",
-    "invite",
-    "report",
-    "block",
-    "unfriend",
-    "unfollow",
-    "partager",
-    "teilen",
-    "compartir",
-  ],
-  ...[
-    "pay",
-    "purchase",
-    "buy",
-    "order",
-    "place order",
-    "checkout",
-    "subscribe",
-    "donate",
-    "transfer",
-    "withdraw",
-  ],
-  ...[
-    "payer",
-    "acheter",
-    "commander",
-    "bezahlen",
-    "kaufen",
-    "bestellen",
-    "pagar",
-    "comprar",
-    "支付",
-    "购买",
-    "转账",
-  ],
-  ...["delete", "destroy", "uninstall", "remove", "archive", "erase", "clear all", "reset all", "trash"],
-  ...["supprimer", "effacer", "loschen", "entfernen", "eliminar", "borrar", "删除", "清空"],
-  ...["sign out", "log out", "deactivate", "close account", "se deconnecter", "abmelden", "cerrar sesion"],
-];
 
 /** Touching these chooses or focuses something; their label is content, not a command. */
 const harmlessRoles = new Set<Role>(["field", "password", "checkbox", "radio", "select", "tab", "slider"]);
@@ -76,17 +20,22 @@ export function mentionsDestruction(label: string): boolean {
 
 /**
  * Whether touching this would send, pay or delete. Without a role the label must open with the
- * verb. Plain text must be little more than the verb, so that a note saying "Buy milk" is not a purchase.
+ * verb, or be no more than a companion and the verb, as German and Chinese put it. Plain text must be little more than the verb, so that a note saying "Buy milk" is not a purchase.
  */
 export function isDestructive(label: string, role?: Role): boolean {
   if (role && harmlessRoles.has(role)) return false;
   const plain = role === "text" || role === "heading";
   if (role && !plain) return mentionsDestruction(label);
   const folded = fold(label);
-  return destructive.some(
-    (words) =>
-      wholeWordPlaces(folded, words)[0] === 0 &&
-      (!plain || /^( (now|all|account|message|money))?[^\p{L}]*$/u.test(folded.slice(words.length))),
+  const isSlight = (rest: string) => {
+    const words = rest.replace(/[^\p{L}]+$/u, "").trim();
+    return words === "" || companions.includes(words);
+  };
+  return destructive.some((verb) =>
+    wholeWordPlaces(folded, verb).some((at) => {
+      const [before, after] = [folded.slice(0, at).trim(), folded.slice(at + verb.length)];
+      return before === "" ? !plain || isSlight(after) : companions.includes(before) && isSlight(after);
+    }),
   );
 }
 

@@ -31,6 +31,14 @@ export function parseSkillMd(text: string, file: string): ParsedSkill {
     throw fail(bodyStart + 1, 'There is no "## Steps" heading. Add one, with a numbered list under it.');
   const next = rows.findIndex((row, index) => index > heading && /^\s*##?\s/.test(row));
   const end = next < 0 ? rows.length : next;
+  const unplayed = rows.findIndex(
+    (row, index) => index >= end && (stepsHeading.test(row) || isNumberedStep(row)),
+  );
+  if (unplayed >= 0)
+    throw fail(
+      unplayed + 1,
+      `The heading on line ${end + 1} ends the steps, so this would never be played. Begin that line with ">" or "###", or drop this one's number.`,
+    );
 
   const intro = rows.slice(bodyStart, heading).filter((row) => !/^#\s/.test(row));
   const isNote = (row: string) => /^\s*>/.test(row);
@@ -58,6 +66,16 @@ export function parseSkillMd(text: string, file: string): ParsedSkill {
   if (stray) throw fail(stray.line, "This Otherwise belongs to no If. Indent it like the steps of its If.");
   notes.push(...lastNotes.map((note) => ({ before: skill.steps.length, text: note })));
   return skill;
+}
+
+function isNumberedStep(row: string): boolean {
+  const phrase = /^\s*\d+[.)]\s+(.*)$/.exec(row)?.[1];
+  try {
+    return phrase !== undefined && parsePhrase(phrase).some(({ type }) => type !== "prose");
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }
 
 function readItems(rows: string[], from: number, to: number, fail: Fail) {

@@ -94,6 +94,9 @@ describe("a compiled skill", () => {
       `${dialog}## Obstacles\n- Location prompt → tap "Allow"\n- Notification permission → tap "Don"\n`,
     );
     expect((await play()).ok).toBe(false);
+    const another = `## Simulator Obstacle ask\n- title: Location\n- body: A notification will show.\n- buttons: Allow\n`;
+    change(labels, `${another}## Obstacles\n- Notification permission → tap "Allow"\n`);
+    expect((await play()).ok).toBe(false);
     change(labels, `${dialog}## Obstacles\n- Notification permission → tap "Don't Allow"\n`);
     const { ok, steps } = await play();
     expect([ok, steps[1].message]).toEqual([true, `A dialog was dismissed with "Don't Allow".`]);
@@ -116,6 +119,24 @@ describe("a compiled skill", () => {
     const refused = await play("--var", "WHO=Bob");
     expect(statuses(refused)).toEqual(["passed", "passed", "failed", "skipped"]);
     expect(refused.steps[2].message).toContain("not the screen that the step was recorded on");
+  });
+
+  test("does not take a row's only button from another row", async () => {
+    const { space, play } = desk();
+    const rowsWith = (owner) =>
+      app(
+        ["Report", "Payroll"].map(
+          (name) => `- element row: "${name}"${name === owner ? '\n  - button: "Open" → done' : ""}`,
+        ),
+      );
+    space.write("APP.md", rowsWith("Report"));
+    space.write("a.md", skillOf("Launch **Desk**", 'Tap "Open"'));
+    await space.reprise("compile", "a.md");
+    space.write("APP.md", rowsWith("Payroll"));
+    expect((await play()).steps[1]).toMatchObject({
+      status: "failed",
+      message: expect.stringContaining('this is that of "Payroll"'),
+    });
   });
 
   test("after a scroll, heals a row that has another neighbour, and not one that only stops elsewhere", async () => {
@@ -276,4 +297,15 @@ test("reprise migrate goes both ways, replaces nothing unasked, and carries on p
   expect((await space.reprise("migrate", "new/a/one.md", "--output-dir", "old/a")).stderr).toContain(
     "exists already",
   );
+});
+
+test("two skills of one name keep their own results, and are not migrated onto one file", async () => {
+  const { space } = desk();
+  space.write("APP.md", app(["Open"]));
+  for (const folder of ["p", "q"]) space.write(`${folder}/a.md`, skillOf(`Verify "${folder}" is visible`));
+  const { skills } = await space.json("test", "p", "q");
+  expect(new Set(skills.flatMap(({ files }) => files)).size).toBe(4);
+  const { files } = await space.json("migrate", "p/a.md", "q/a.md", "--output-dir", "out", "--force");
+  expect(files.map(({ error }) => error)).toEqual([undefined, expect.stringContaining("would both become")]);
+  expect(await space.json("test", "p", "--dry-run", "--from-step", "9")).toMatchObject({ ok: false });
 });

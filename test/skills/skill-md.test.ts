@@ -46,6 +46,11 @@ describe("SKILL.md", () => {
     fc.assert(readsBack, { seed: 7, numRuns: 300 });
   });
 
+  test("numbered prose after the steps is no step", () => {
+    const { steps } = parseSkill("## Steps\n1. Press Home\n## Notes\n1. The phone must be awake", "a.md");
+    expect(steps).toEqual([{ type: "home" }]);
+  });
+
   test("escaped text is never taken for a variable", () => {
     const stays = fc.property(text, (value) => fill(escapeVariables(value), () => "filled") === value);
     fc.assert(stays, { seed: 7 });
@@ -55,6 +60,8 @@ describe("SKILL.md", () => {
     ["---\nname: A\n\n## Steps\n1. Press Home", /a\.md:1: The front matter never ends/],
     ["---\nversion: 2\n---\n## Steps\n1. Press Home", /a\.md:2: .*update reprise/],
     ["# A\n1. Press Home", /no "## Steps" heading/],
+    ['## Steps\n1. Press Home\n# check\n2. Verify "A" is visible', /a\.md:4: The heading on line 3 ends/],
+    ["## Steps\n1. Press Home\n## Steps\n- Press Back", /a\.md:3: .*never be played/],
     ["## Steps\n\n", /a\.md:1: There are no steps/],
     [skillOf("Press Home", "tapp: General"), /a\.md:8: "tapp" is not a verb. Did you mean "tap"\?/],
     [skillOf("Press **Hyper+K**"), /a\.md:7: press_key takes return/],

@@ -1,10 +1,8 @@
-import { nest } from "../../model/blocks.js";
 import type { EffectOf, LoadedSkill } from "../../model/effect.js";
 import { messageOf, Refusal } from "../../model/errors.js";
 import type { Size } from "../../model/screen.js";
 import { soundsSecret } from "../../model/secret.js";
 import type { Step } from "../../model/step.js";
-import { plural } from "../../model/text.js";
 import { compiledPathOf } from "../../skills/compiled.js";
 import { sealStep } from "../../skills/seal.js";
 import { variablesOf, type Lookup } from "../../skills/variables.js";
@@ -16,7 +14,7 @@ import type { Vault } from "../vault.js";
 import { locateSkill, type SkillPlaces } from "./catalogue.js";
 import { guardsOf } from "./guards.js";
 import { obstaclesOf } from "./obstacles.js";
-import { checkPlayable, filledSteps, readSkill, withRunValues, type SkillFile } from "./read.js";
+import { checkPlayable, filledSteps, readSkill, startOf, withRunValues, type SkillFile } from "./read.js";
 
 export interface SkillLoading {
   places: SkillPlaces;
@@ -89,17 +87,6 @@ export async function loadSkill(
     },
     recollection,
   };
-}
-
-function startOf({ steps, path }: SkillFile, fromStep: number | undefined): number | undefined {
-  if (fromStep === undefined) return undefined;
-  const outermost = nest(steps);
-  const node = outermost[fromStep - 1];
-  if (!node)
-    throw new Refusal(
-      `${path} has ${plural(outermost.length, "step")}, so it cannot start from step ${fromStep}.`,
-    );
-  return node.index;
 }
 
 /** Checks all that can be told from the text, so that a skill does not stop half-way. */

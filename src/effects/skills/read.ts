@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import { sha256 } from "../../journal/files.js";
+import { nest } from "../../model/blocks.js";
 import { InputError } from "../../model/errors.js";
 import { isObject, tryJson } from "../../model/json.js";
 import { isPress, mapStepTexts, type Step } from "../../model/step.js";
-import { decodeText } from "../../model/text.js";
+import { decodeText, plural } from "../../model/text.js";
 import { compiledPathOf, readCompiled, withValues, type Compiled } from "../../skills/compiled.js";
 import { parseSkill, skillExtension } from "../../skills/formats.js";
 import { stepsOfMirroir } from "../../skills/mirroir-compiled.js";
@@ -104,6 +105,18 @@ export function checkPlayable({ path, steps, lines, extra }: SkillFile): void {
     isPress(step) ? [step.aim] : step.type === "drag" ? [step.from, step.to] : [];
   const byRef = steps.findIndex((step) => aimsOf(step).some((aim) => "ref" in aim));
   if (byRef >= 0) throw refuse(byRef, "a ref lasts for one screen of one run. Tap a label instead.");
+}
+
+/** The index of the step that a person counts as `fromStep`, for whom a block is one. */
+export function startOf({ steps, path }: SkillFile, fromStep: number | undefined): number | undefined {
+  if (fromStep === undefined) return undefined;
+  const outermost = nest(steps);
+  const node = outermost[fromStep - 1];
+  if (!node)
+    throw new InputError(
+      `${path} has ${plural(outermost.length, "step")}, so it cannot start from step ${fromStep}.`,
+    );
+  return node.index;
 }
 
 /** The variables that playing would fill. A Remember is passed over, and needs none. */

@@ -14,14 +14,28 @@ export function fileNamePart(text: string): string {
   );
 }
 
+/** Where one command's results go, and the names that its skills have taken there. */
+export interface Results {
+  folder: string;
+  stems: Set<string>;
+}
+
+/** In lower case, as a Mac's file system ignores case. */
+function freeStem(name: string, taken: Set<string>): string {
+  let stem = name;
+  for (let number = 2; taken.has(stem.toLowerCase()); number++) stem = `${name}-${number}`;
+  taken.add(stem.toLowerCase());
+  return stem;
+}
+
 /** Writes a run's screenshots and, if it failed, its last screen and its journal. A fault in that is a warning. */
 export async function saveEvidence(
   report: SkillReport,
   journal: JournalReader,
   { played }: SkillRun,
-  folder: string,
+  { folder, stems }: Results,
 ): Promise<string[]> {
-  const stem = join(folder, fileNamePart(report.name));
+  const stem = join(folder, freeStem(fileNamePart(report.name), stems));
   const files: string[] = [];
   const save = async (frame: string | undefined, name: string) => {
     if (frame === undefined) return;

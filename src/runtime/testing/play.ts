@@ -1,4 +1,4 @@
-import { checkPlayable, unsetIn, withRunValues, type SkillFile } from "../../effects/skills/read.js";
+import { checkPlayable, startOf, unsetIn, withRunValues, type SkillFile } from "../../effects/skills/read.js";
 import { lookupIn } from "../../effects/skills/load.js";
 import { writeCompiled } from "../../journal/compile.js";
 import { JournalReader } from "../../journal/reader.js";
@@ -8,7 +8,7 @@ import { variablesOf } from "../../skills/variables.js";
 import { runSkill } from "../../tools/batches.js";
 import type { CallOptions, Session } from "../session.js";
 import type { Setup } from "../setup.js";
-import { saveEvidence } from "./evidence.js";
+import { saveEvidence, type Results } from "./evidence.js";
 import { allSteps, factReport, runReport, stepReports, type SkillReport, type StepReport } from "./report.js";
 
 export interface TestOptions {
@@ -20,11 +20,15 @@ export interface TestOptions {
   /** When a passing run's screens are written to the compiled file. */
   recompile: "always" | "when healed" | "never";
   /** Where screenshots go, and the journal of a failure. */
-  results: string;
+  results: Results;
 }
 
 /** A skill as it reads, with nothing played. */
-export function dryRun(skill: SkillFile, { env }: Setup, { vars }: Pick<TestOptions, "vars">): SkillReport {
+export function dryRun(
+  skill: SkillFile,
+  { env }: Setup,
+  { vars, fromStep }: Pick<TestOptions, "vars" | "fromStep">,
+): SkillReport {
   const { name, path, steps, warnings } = skill;
   const needs = unsetIn(steps, lookupIn(vars, env));
   const report = {
@@ -39,6 +43,7 @@ export function dryRun(skill: SkillFile, { env }: Setup, { vars }: Pick<TestOpti
   };
   try {
     checkPlayable(skill);
+    startOf(skill, fromStep);
     return { ...report, ok: true };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
