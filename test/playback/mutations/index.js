@@ -71,7 +71,10 @@ async function play(app, { home, source }, { compiles = false, patience }) {
   const session = new Session(setup, "test", (_spec, host) => phone.target(host, source));
   const options = {
     ...{ vars: {}, compiled: !compiles, confirmDestructive: true },
-    ...{ recompile: compiles ? "always" : "never", results: join(home, "results") },
+    ...{
+      recompile: compiles ? "always" : "never",
+      results: { folder: join(home, "results"), stems: new Set() },
+    },
   };
   const report = await playSkill(readSkill(join(home, "skill.md"), !compiles), session, options, {});
   return { report, hits: phone.hits };
