@@ -87,6 +87,7 @@ describe.runIf(hasDisplayTools() && hasBrowser())("recording a browser", () => {
     await person.type(`${url}?done=there`);
     await person.press("return");
     await recording.says("1. open_url");
+    await titled("Joined");
     await person.post(...chord("option", namedKeyCodes.left));
     await recording.says("2. back");
     await titled("Join ");

@@ -10,14 +10,18 @@ export class BrowserMoves {
   private isRequested = false;
   private touchedAt = -Infinity;
   private previous?: string;
+  private current?: string;
 
   constructor(
     private readonly tab: Tab,
     onMove: (move: Move) => void,
   ) {
     const { session, top } = tab;
-    const arrive = (frameId: string) => {
+    const arrive = (frameId: string, url: string) => {
       if (frameId !== top.id) return;
+      // The browser may be slow to give its history, or refuse while a page commits. Until then, this is the likely one.
+      if (url !== this.current) this.previous = url === this.previous ? undefined : this.current;
+      this.current = url;
       [this.isRequested, this.touchedAt] = [false, -Infinity];
       this.readHistory();
     };
@@ -32,8 +36,8 @@ export class BrowserMoves {
       if (isPages || !/^(https?|file):/.test(url)) return;
       onMove(isHistory && url === this.previous ? { kind: "back" } : { kind: "open", url });
     });
-    session.on("Page.frameNavigated", ({ frame }) => arrive(frame.id));
-    session.on("Page.navigatedWithinDocument", ({ frameId }) => arrive(frameId));
+    session.on("Page.frameNavigated", ({ frame }) => arrive(frame.id, frame.url + (frame.urlFragment ?? "")));
+    session.on("Page.navigatedWithinDocument", ({ frameId, url }) => arrive(frameId, url));
     this.readHistory();
   }
 
@@ -43,8 +47,8 @@ export class BrowserMoves {
   }
 
   private readHistory(): void {
-    this.tab.session
-      .send("Page.getNavigationHistory")
-      .then(({ entries, currentIndex }) => (this.previous = entries[currentIndex - 1]?.url), ignore);
+    this.tab.session.send("Page.getNavigationHistory").then(({ entries, currentIndex }) => {
+      [this.previous, this.current] = [entries[currentIndex - 1]?.url, entries[currentIndex]?.url];
+    }, ignore);
   }
 }
