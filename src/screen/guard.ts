@@ -61,16 +61,16 @@ function twinsOf(screen: Screen, text: string): ScreenElement[] {
 /** The label of the row that holds an element. Pixels have no rows, so there it is the first word on its line. */
 function ownerOf(screen: Screen, element: ScreenElement): string | undefined {
   if (screen.source !== "ocr") return element.parent;
-  return content(screen).find(
-    (other) => other.text !== element.text && /\p{L}{2}/u.test(other.text) && onOneLine(other, element),
-  )?.text;
+  return labelsOnItsLine(screen, element).find(({ text }) => text !== element.text)?.text;
 }
 
 /** What stands to the right of a label is its value, and may change. */
 function followsALabel(screen: Screen, element: ScreenElement): boolean {
-  return content(screen).some(
-    (other) => other.box.x < element.box.x && /\p{L}{2}/u.test(other.text) && onOneLine(other, element),
-  );
+  return labelsOnItsLine(screen, element).some(({ box }) => box.x < element.box.x);
+}
+
+function labelsOnItsLine(screen: Screen, element: ScreenElement): ScreenElement[] {
+  return content(screen).filter((other) => /\p{L}{2}/u.test(other.text) && onOneLine(other, element));
 }
 
 /** Why this is not the screen that a step was recorded on, if it is not. */

@@ -10,9 +10,12 @@ const describing =
 /** "Notification" is to find "Notifications". */
 const STEM = 6;
 
+const wordsIn = (text: string) => fold(text).split(/[^\p{L}\p{N}-]+/u);
+
 /** The button that dismisses the dialog in front, if a rule names both that dialog and that very label. */
 export function dismissal(screen: Screen, obstacles: Obstacle[]): ScreenElement | undefined {
   const shown = content(screen);
+  const titleWords = wordsIn(screen.dialog ?? "");
   for (const { trigger, label } of obstacles) {
     const [button, twin] = shown.filter(({ text }) => fold(text) === fold(label));
     if (!button || twin) continue;
@@ -20,12 +23,10 @@ export function dismissal(screen: Screen, obstacles: Obstacle[]): ScreenElement 
       screen.dialog ?? "",
       ...shown.filter((element) => element !== button).map(({ text }) => text),
     ];
-    const stems = fold(trigger)
-      .split(/[^\p{L}\p{N}-]+/u)
+    const stems = wordsIn(trigger)
       .filter((word) => word.length > 1 && !describing.test(word))
       .map((word) => word.slice(0, STEM));
-    const words = fold(screen.dialog ?? "").split(/[^\p{L}\p{N}-]+/u);
-    const found = stems.filter((stem) => words.some((word) => word.startsWith(stem)));
+    const found = stems.filter((stem) => titleWords.some((word) => word.startsWith(stem)));
     // Only a dialog's title may be described, as its body can mention anything. All else must be quoted.
     const isDescribed = stems.length > 0 && found.length * 3 >= stems.length * 2;
     if (isDescribed || says(texts.join(" "), trigger)) return button;

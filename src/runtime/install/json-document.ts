@@ -8,20 +8,21 @@ import {
 } from "jsonc-parser";
 import { InputError } from "../../model/errors.js";
 import { sameJson } from "../../model/json.js";
-import { isTable, nested, valueAt, type Document } from "./document.js";
+import { Document, nested, valueAt } from "./document.js";
 import { lineEndingOf, placeIn, spliced } from "./text-file.js";
 
 const endOf = ({ offset, length }: Node) => offset + length;
 const hasBreak = (text: string) => /[\r\n]/.test(text);
 
 /** JSON, with comments and trailing commas. jsonc-parser's own `modify` reformats neighbours and drops their comments. */
-export class JsonDocument implements Document {
+export class JsonDocument extends Document {
   text: string;
 
   constructor(
     private readonly path: string,
     text = "",
   ) {
+    super();
     const eol = lineEndingOf(text);
     const scanner = createScanner(text, true);
     scanner.scan();
@@ -37,14 +38,7 @@ export class JsonDocument implements Document {
     return valueAt(getNodeValue(this.root()), keys);
   }
 
-  set(keys: string[], value: unknown): void {
-    const old = this.get(keys);
-    if (sameJson(old, value)) return;
-    if (isTable(old) && isTable(value)) {
-      for (const key of Object.keys(old)) if (!(key in value)) this.remove([...keys, key]);
-      for (const [key, inner] of Object.entries(value)) this.set([...keys, key], inner);
-      return;
-    }
+  protected put(keys: string[], value: unknown, old: unknown): void {
     const { node, missing } = this.nearest(keys);
     const [key, ...rest] = missing;
     if (key !== undefined && node.type === "object") this.add(node, key, nested(rest, value));

@@ -1,7 +1,7 @@
 import { getStaticTOMLValue, ParseError, parseTOML, type AST } from "toml-eslint-parser";
 import { InputError } from "../../model/errors.js";
 import { sameJson } from "../../model/json.js";
-import { isTable, valueAt, type Document } from "./document.js";
+import { Document, isTable, valueAt } from "./document.js";
 import { lineEndingOf, placeIn, spliced } from "./text-file.js";
 
 /** A table's section or a key's assignment, with its whole path. */
@@ -13,11 +13,12 @@ interface Part {
 const startsWith = (keys: string[], lead: string[]) => lead.every((key, index) => keys[index] === key);
 
 /** TOML, whose tables may be sections, dotted keys or inline. */
-export class TomlDocument implements Document {
+export class TomlDocument extends Document {
   constructor(
     private readonly path: string,
     public text = "",
   ) {
+    super();
     this.parse();
   }
 
@@ -25,14 +26,7 @@ export class TomlDocument implements Document {
     return valueAt(getStaticTOMLValue(this.parse()), keys);
   }
 
-  set(keys: string[], value: unknown): void {
-    const old = this.get(keys);
-    if (sameJson(old, value)) return;
-    if (isTable(old) && isTable(value)) {
-      for (const key of Object.keys(old)) if (!(key in value)) this.remove([...keys, key]);
-      for (const [key, inner] of Object.entries(value)) this.set([...keys, key], inner);
-      return;
-    }
+  protected put(keys: string[], value: unknown): void {
     const own = this.parts().find((part) => sameJson(part.keys, keys))?.node;
     if (own?.type === "TOMLKeyValue") this.replace(own.value, value);
     else this.add(keys, value);
