@@ -9,6 +9,7 @@ import {
   sealableSchema,
   type Action,
 } from "./action.js";
+import { choreShapes } from "./chore.js";
 import { boxSchema, pointSchema, roleSchema, sourceSchema, whichWindowSchema } from "./screen.js";
 
 export const labelSchema = z.object({
@@ -57,8 +58,22 @@ export const obstacleSchema = z.object({ trigger: z.string(), label: z.string() 
 
 export const checkedStates = ["checked", "unchecked", "selected"] as const;
 
+/** How a step of a scenario finds what it names. */
+export const seekSchema = z.object({
+  selector: z.literal(true).optional().describe("It is on a page, and its labels are selectors"),
+  last: z.boolean().optional().describe("Of several matches the last is meant"),
+  contains: z.string().optional().describe("A check is about this text within the match"),
+  into: z.string().optional().describe("The selector of the field whose value typing replaces"),
+  timeoutSeconds: z.number().optional(),
+});
+
 function verb<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
-  return z.object({ type: z.literal(type), ...shape, guard: guardSchema.optional() });
+  return z.object({
+    type: z.literal(type),
+    ...shape,
+    guard: guardSchema.optional(),
+    seek: seekSchema.optional(),
+  });
 }
 
 export const networkModeSchema = z.enum([
@@ -117,9 +132,24 @@ export const timedSchema = z.discriminatedUnion("type", [
   verb("app_switcher", {}),
 ]);
 
+/** The steps of a scenario that touch no screen. */
+export const choreSchema = z.discriminatedUnion("type", [
+  verb("spawn", choreShapes.spawn),
+  verb("wait_port", choreShapes.wait_port),
+  verb("kill", choreShapes.kill),
+  verb("assert_log", choreShapes.assert_log),
+  verb("assert_log_clean", choreShapes.assert_log_clean),
+  verb("http", choreShapes.http),
+  verb("judge", choreShapes.judge),
+  verb("cross_surface", choreShapes.cross_surface),
+  verb("report", choreShapes.report),
+  verb("assert_page_clean", choreShapes.assert_page_clean),
+]);
+
 /** The one language of live calls, batches and skills. A block's steps follow it in the same flat list. */
 export const stepSchema = z.discriminatedUnion("type", [
   ...timedSchema.options,
+  ...choreSchema.options,
   verb("focus", { name: z.string().describe("A window's title or app, or its id") }),
   verb("reset_app", { name: z.string() }),
   verb("set_network", { mode: networkModeSchema }),
@@ -172,6 +202,8 @@ export type Label = z.infer<typeof labelSchema>;
 export type Aim = z.infer<typeof aimSchema>;
 export type NetworkMode = z.infer<typeof networkModeSchema>;
 export type TimedStep = z.infer<typeof timedSchema>;
+export type Chore = z.infer<typeof choreSchema>;
+export type Seek = z.infer<typeof seekSchema>;
 export type Obstacle = z.infer<typeof obstacleSchema>;
 export type Guard = z.infer<typeof guardSchema>;
 export type Step = z.infer<typeof stepSchema>;
@@ -229,6 +261,10 @@ export function stepOfAction(kind: Action["kind"]): Step["type"] {
 /** Steps that touch one element or point. */
 export function isPress(step: Step): step is Press {
   return "aim" in step;
+}
+
+export function isChore(step: Step): step is Chore {
+  return Object.hasOwn(choreShapes, step.type);
 }
 
 export function isCheck(step: Step): step is StepOf<"wait_for" | "assert_visible" | "assert_not_visible"> {

@@ -2,7 +2,7 @@ import { soundsSecret } from "../model/secret.js";
 import { mapStepTexts, type Step } from "../model/step.js";
 
 const NAME = "[A-Za-z_][A-Za-z0-9_]*";
-const placeholder = new RegExp(`\\$\\{(?:\\$|(${NAME})(?::-([^}]*))?)\\}`, "g");
+export const placeholder = new RegExp(`\\$\\{(?:\\$|(${NAME})(?::-([^}]*))?)\\}`, "g");
 
 export function isVariableName(name: string): boolean {
   return new RegExp(`^${NAME}$`).test(name);

@@ -1,0 +1,175 @@
+import {
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  Scalar,
+  visit,
+  type Document,
+} from "yaml";
+import type { z } from "zod";
+import { InputError, messageOf } from "../../model/errors.js";
+import { isObject } from "../../model/json.js";
+import { suggestion } from "../../model/suggest.js";
+import { quote } from "../../model/text.js";
+import type { Lookup } from "../variables.js";
+import { Placeholders, type Use } from "./placeholders.js";
+
+export type Path = readonly PropertyKey[];
+
+export interface Reading {
+  file: string;
+  /** Absent: placeholders stay as they are written. */
+  lookup?: Lookup;
+  /** For a fenced block: how many lines of the file come before it. */
+  linesBefore?: number;
+}
+
+export interface Read<Value> {
+  value: Value;
+  warnings: string[];
+  /** Each placeholder in a value. One that has neither a value nor a fallback stays as it is written. */
+  uses: (Use & { path: Path })[];
+  lineOf: (path: Path) => number;
+  /** Such as `login.yaml:7: steps.3.tap`. */
+  placeOf: (path: Path) => string;
+}
+
+const MOST_LISTED = 20;
+const EMPTY = /^(|~|null|Null|NULL)$/;
+
+/** Reads one of the runner's YAML files, by a schema made of ./values.js. Throws `InputError` with all that is wrong. */
+export function readDocument<Schema extends z.ZodType>(
+  source: string,
+  schema: Schema,
+  { file, lookup, linesBefore = 0 }: Reading,
+): Read<z.output<Schema>> {
+  const placeholders = new Placeholders(source);
+  const lineCounter = new LineCounter();
+  const document = parseDocument(placeholders.hidden, { schema: "failsafe", lineCounter, merge: true });
+  const lineAt = (offset: number) => lineCounter.linePos(offset).line + linesBefore;
+  const [error] = document.errors;
+  if (error) {
+    const why = error.code.toLowerCase().replaceAll("_", " ");
+    throw new InputError(
+      `${file}:${lineAt(error.pos[0])}: This is not valid YAML (${why}). Check its indent, and put its text in double quotes.`,
+    );
+  }
+  const lineOf = (path: Path) => lineAt(offsetOf(document, path));
+  const placeOf = (path: Path) => `${file}:${lineOf(path)}${path.length > 0 ? `: ${path.join(".")}` : ""}`;
+  const isLater = minorOf(document, `${file}:${lineOf(["version"])}`) > 0;
+  const uses: Read<unknown>["uses"] = [];
+  const tree = filled(plainOf(document, file), [], (text, path) =>
+    placeholders.fill(text, lookup, (use) => uses.push({ ...use, path })),
+  );
+  removeKey(tree, ["version"]);
+  const warnings: string[] = [];
+  for (;;) {
+    const parsed = schema.safeParse(tree);
+    if (parsed.success) return { value: parsed.data, warnings, uses, lineOf, placeOf };
+    const { issues } = parsed.error;
+    const unknown = issues.flatMap((issue) =>
+      issue.code === "unrecognized_keys"
+        ? issue.keys.map((key) => ({ path: [...issue.path, key], text: unknownKey(key, issue.message) }))
+        : [],
+    );
+    if (isLater && unknown.some(({ path }) => removeKey(tree, path))) {
+      const [{ path, text }] = unknown as [(typeof unknown)[number]];
+      warnings.push(`${placeOf(path)}: ${text} The file is of a later version, so it is passed over.`);
+      continue;
+    }
+    const others = issues.flatMap(({ code, path, message }) => {
+      if (code === "unrecognized_keys") return [];
+      const unset = uses.find((use) => use.value === undefined && use.path.join() === path.join());
+      return [
+        {
+          path,
+          text: `${path.length > 0 ? "" : "It "}${message}.${unset ? ` ${unset.name} is not set.` : ""}`,
+        },
+      ];
+    });
+    throw faultsIn([...unknown, ...others].map(({ path, text }) => `${placeOf(path)}: ${text}`));
+  }
+}
+
+export function faultsIn(faults: string[]): InputError {
+  const more = faults.length > MOST_LISTED ? [`There are ${faults.length - MOST_LISTED} more.`] : [];
+  return new InputError([...faults.slice(0, MOST_LISTED), ...more].join("\n"));
+}
+
+function unknownKey(key: string, known: string): string {
+  const choices = known.split(", ").filter(Boolean);
+  // Such as lbl for label, or timeout for timeout_s.
+  const shortened = new RegExp(`^${[...key.replace(/\W/g, "").slice(0, 40)].join("\\w*?")}`, "i");
+  const longer = key.length > 2 ? choices.find((choice) => shortened.test(choice)) : undefined;
+  const guess = suggestion(key, choices) || (longer ? ` Did you mean ${quote(longer)}?` : "");
+  return `unknown key.${guess || (known ? ` Known here: ${known}.` : " There are none here.")}`;
+}
+
+function minorOf(document: Document, place: string): number {
+  const node: unknown = isMap(document.contents) ? document.contents.get("version", true) : undefined;
+  if (!isScalar(node)) throw new InputError(`${place}: It has no version. Begin it with \`version: 1\`.`);
+  const written = String(node.value);
+  const [, major, minor] = /^(\d+)(?:\.(\d+))?$/.exec(written) ?? [];
+  if (minor !== undefined && node.type === Scalar.PLAIN)
+    throw new InputError(
+      `${place}: version ${written} is a number, in which 1.10 is 1.1. Write \`version: 1\`, or quote it.`,
+    );
+  if (major !== "1")
+    throw new InputError(
+      `${place}: version ${quote(written, 20)} cannot be read. This release reads 1 and "1.N".`,
+    );
+  return Number(minor ?? 0);
+}
+
+function plainOf(document: Document, file: string): unknown {
+  visit(document, {
+    Scalar(key, node) {
+      if (key !== "key" && node.type === Scalar.PLAIN && EMPTY.test(String(node.value)))
+        node.value = undefined;
+    },
+  });
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw new InputError(
+      `${file}: Its aliases cannot be followed (${messageOf(error)}). Write those parts out.`,
+    );
+  }
+}
+
+const DEEPEST = 64;
+
+function filled(value: unknown, path: Path, fill: (text: string, path: Path) => string): unknown {
+  if (typeof value === "string") return fill(value, path);
+  // An alias may hold itself.
+  if (path.length > DEEPEST) return "";
+  if (Array.isArray(value)) return value.map((item, index) => filled(item, [...path, index], fill));
+  if (!isObject(value)) return undefined;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [fill(key, path), filled(item, [...path, key], fill)]),
+  );
+}
+
+function removeKey(tree: unknown, path: Path): boolean {
+  const holder = path
+    .slice(0, -1)
+    .reduce((node, part) => (isObject(node) ? node[String(part)] : undefined), tree);
+  const key = String(path.at(-1));
+  return isObject(holder) && Object.hasOwn(holder, key) && Reflect.deleteProperty(holder, key);
+}
+
+/** Where the deepest part of a path that can be followed begins. */
+function offsetOf(document: Document, path: Path): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const part of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === part) : undefined;
+    node = isSeq(node) ? node.items[Number(part)] : pair?.value;
+    const mark = pair ? pair.key : node;
+    if (isNode(mark) && mark.range) offset = mark.range[0];
+  }
+  return offset;
+}
