@@ -1,4 +1,5 @@
 import type { CursorMode, PlainAction } from "../../model/action.js";
+import type { PageFault } from "../../model/chore.js";
 import type { Desk } from "../../model/desk.js";
 import type { Echo } from "../../model/effect.js";
 import type { Box, Point, Screen, Size, Source, WhichWindow } from "../../model/screen.js";
@@ -39,6 +40,15 @@ export interface Target {
 
   /** All its views with their nesting, for the inspector. Undefined where its screen is all that it knows. */
   hierarchy?(signal: AbortSignal): Promise<Hierarchy | undefined>;
+
+  /** The text of the one element of a page that a selector matches, once it is there. Otherwise a `Refusal`. */
+  textOf?(selector: string, waitMs: number, signal: AbortSignal): Promise<string>;
+
+  /** What has gone wrong on its pages since it started. */
+  pageFaults?(signal: AbortSignal): Promise<PageFault[]>;
+
+  /** Starts its device in the background. It never throws: a failure shows at first use. */
+  warm?(): void;
 
   /** If one of these apps is here only as a twin, says of what and of when. */
   twinAmong?(apps: string[]): string | undefined;
