@@ -25,6 +25,8 @@ export interface Reading {
   lookup?: Lookup;
   /** For a fenced block: how many lines of the file come before it. */
   linesBefore?: number;
+  /** With no version it is read as 1. */
+  mayLackVersion?: boolean;
 }
 
 export interface Read<Value> {
@@ -44,7 +46,7 @@ const EMPTY = /^(|~|null|Null|NULL)$/;
 export function readDocument<Schema extends z.ZodType>(
   source: string,
   schema: Schema,
-  { file, lookup, linesBefore = 0 }: Reading,
+  { file, lookup, linesBefore = 0, mayLackVersion }: Reading,
 ): Read<z.output<Schema>> {
   const placeholders = new Placeholders(source);
   const lineCounter = new LineCounter();
@@ -59,7 +61,8 @@ export function readDocument<Schema extends z.ZodType>(
   }
   const lineOf = (path: Path) => lineAt(offsetOf(document, path));
   const placeOf = (path: Path) => `${file}:${lineOf(path)}${path.length > 0 ? `: ${path.join(".")}` : ""}`;
-  const isLater = minorOf(document, `${file}:${lineOf(["version"])}`) > 0;
+  const isBare = mayLackVersion && !document.has("version");
+  const isLater = !isBare && minorOf(document, `${file}:${lineOf(["version"])}`) > 0;
   const uses: Read<unknown>["uses"] = [];
   const tree = filled(plainOf(document, file), [], (text, path) =>
     placeholders.fill(text, lookup, (use) => uses.push({ ...use, path })),

@@ -6,6 +6,14 @@ export interface Use {
   value?: string;
 }
 
+interface Found {
+  written: string;
+  /** What stands for it while the file is parsed. */
+  word: string;
+  name?: string;
+  fallback?: string;
+}
+
 /** As in a shell, a fallback also stands in for a variable that is empty. */
 export function valueOf(name: string, fallback: string | undefined, lookup: Lookup): string | undefined {
   const value = lookup(name);
@@ -18,7 +26,7 @@ export function valueOf(name: string, fallback: string | undefined, lookup: Look
  */
 export class Placeholders {
   readonly hidden: string;
-  private readonly found: { written: string; name?: string; fallback?: string }[] = [];
+  private readonly found: Omit<Found, "word">[] = [];
   private mark = "placeholder";
 
   constructor(source: string) {
@@ -28,10 +36,16 @@ export class Placeholders {
     );
   }
 
+  /** Replaces each placeholder of a parsed text. */
+  rewrite(text: string, by: (found: Found) => string): string {
+    return text.replace(new RegExp(`${this.mark}(\\d+)_`, "g"), (word, index: string) =>
+      by({ written: word, ...this.found[Number(index)], word }),
+    );
+  }
+
   /** In one pass, so that a value is never read for variables itself. */
   fill(text: string, lookup: Lookup | undefined, onUse: (use: Use) => void): string {
-    return text.replace(new RegExp(`${this.mark}(\\d+)_`, "g"), (word, index: string) => {
-      const { written = word, name, fallback } = this.found[Number(index)] ?? {};
+    return this.rewrite(text, ({ written, name, fallback }) => {
       if (!lookup) return written;
       if (name === undefined) return "$";
       const value = valueOf(name, fallback, lookup);
