@@ -34,6 +34,10 @@ interface Common extends Patience {
 export interface HttpAgent extends Common, Endpoint {
   provider: "anthropic" | "openai" | "ollama" | "embacle";
   effort?: string;
+  /** Not for Anthropic. Absent: the model's own. */
+  temperature?: number;
+  /** Ollama's `url` is otherwise a base, which /chat or /generate follows. */
+  isWholeUrl?: boolean;
 }
 
 export interface CommandAgent extends Common {

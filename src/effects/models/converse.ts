@@ -24,6 +24,7 @@ const TOKENS_AN_IMAGE = 1500;
 /** How a server's complaint names each thing that it can do without. */
 const complaints: [Feature, RegExp][] = [
   ["token-field", /max_completion_tokens/],
+  ["temperature", /\btemperature\b/i],
   ["effort", /\beffort\b/i],
   ["schema", /schema|response_format|output_config|grammar|ChatRequest\.format|GenerateRequest\.format/i],
 ];

@@ -13,7 +13,9 @@ const LONGEST_REPLY = 16 * 1024 * 1024;
 /** By proxy. They keep connections open between questions, without keeping the process alive. */
 const dispatchers = new Map<string, EnvHttpProxyAgent>();
 
-function dispatcherFor({ proxy: { url, bypass } = { url: "", bypass: "" } }: Endpoint): EnvHttpProxyAgent {
+export function dispatcherFor({
+  proxy: { url, bypass } = { url: "", bypass: "" },
+}: Pick<Endpoint, "proxy">): EnvHttpProxyAgent {
   const id = `${url} ${bypass}`;
   const dispatcher =
     dispatchers.get(id) ??

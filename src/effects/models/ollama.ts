@@ -9,12 +9,17 @@ const replySchema = z
     model: z.string().optional(),
     response: z.string().optional(),
     message: z.object({ content: z.string() }).optional(),
+    // As its own /v1 and some stand-ins answer.
+    choices: z.array(z.object({ message: z.object({ content: z.string() }) })).optional(),
     done: z.literal(true).optional(),
     done_reason: z.string().optional(),
     prompt_eval_count: z.number().default(0),
     eval_count: z.number().default(0),
   })
-  .refine(({ response, message }) => response !== undefined || message, "it has no response");
+  .refine(
+    ({ response, message, choices }) => response !== undefined || message || choices?.[0],
+    "it has no response",
+  );
 
 /** One message goes to /api/generate, as mirroir's do, and a conversation to /api/chat. */
 export async function askOllama(agent: HttpAgent, turn: Turn, inquiry: Inquiry): Promise<Reply> {
@@ -23,7 +28,8 @@ export async function askOllama(agent: HttpAgent, turn: Turn, inquiry: Inquiry):
     const images = imagesOf(message).map(base64);
     return { role: message.role, content: textOf(message), images: images.length > 0 ? images : undefined };
   });
-  const only = messages.length === 1 && messages[0]?.content ? messages[0] : undefined;
+  const mayGenerate = !agent.isWholeUrl || agent.url.endsWith("/generate");
+  const only = mayGenerate && messages.length === 1 && messages[0]?.content ? messages[0] : undefined;
   const body = {
     model: agent.model,
     ...(only
@@ -31,12 +37,12 @@ export async function askOllama(agent: HttpAgent, turn: Turn, inquiry: Inquiry):
       : { messages: [{ role: "system", content: system }, ...messages] }),
     stream: false,
     format: turn.without.has("schema") ? undefined : turn.schema,
-    options: { num_predict: turn.maxTokens },
+    options: { num_predict: turn.maxTokens, temperature: agent.temperature },
   };
-  const endpoint = { ...agent, url: `${agent.url}/${only ? "generate" : "chat"}` };
+  const endpoint = agent.isWholeUrl ? agent : { ...agent, url: `${agent.url}/${only ? "generate" : "chat"}` };
   const reply = await post(endpoint, { headers: bearer(agent), body, reply: replySchema }, inquiry);
   return {
-    text: reply.response ?? reply.message?.content ?? "",
+    text: reply.response ?? (reply.message ?? reply.choices?.[0]?.message)?.content ?? "",
     stop: reply.done_reason === "length" ? "cut-off" : "done",
     model: reply.model,
     tokens: { input: reply.prompt_eval_count, output: reply.eval_count },

@@ -42,6 +42,7 @@ export async function askOpenAi(agent: HttpAgent, turn: Turn, inquiry: Inquiry):
   const body = {
     model: agent.model,
     [limit]: turn.maxTokens,
+    temperature: turn.without.has("temperature") ? undefined : agent.temperature,
     messages: [...(system ? [{ role: "system", content: system }] : []), ...turn.messages.map(wireMessage)],
     response_format: schema && {
       type: "json_schema",

@@ -9,7 +9,7 @@ export interface Message {
 }
 
 /** What a server may turn out not to take. It is then left out for the rest of the run. */
-export type Feature = "schema" | "effort" | "token-field";
+export type Feature = "schema" | "effort" | "token-field" | "temperature";
 
 /** A question as a provider gets it: its prompt chosen and its pictures read. */
 export interface Turn {

@@ -6,7 +6,7 @@ const common = {
   model: z.string().min(1),
   stream: z.literal(false, "this server does not stream, as Ollama would"),
   format: z.union([z.literal("json"), z.looseObject({})]).optional(),
-  options: z.strictObject({ num_predict: z.int() }).optional(),
+  options: z.strictObject({ num_predict: z.int(), temperature: z.number().optional() }).optional(),
 };
 const generateSchema = z.strictObject({
   ...common,

@@ -14,6 +14,7 @@ const requestSchema = z.strictObject({
   messages: z.array(message).min(1),
   max_tokens: z.int().min(1).optional(),
   max_completion_tokens: z.int().min(1).optional(),
+  temperature: z.number().min(0).max(2).optional(),
   response_format: z
     .strictObject({
       type: z.literal("json_schema"),

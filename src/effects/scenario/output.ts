@@ -1,0 +1,81 @@
+import type { Readable } from "node:stream";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+
+/** Enough for a tail. */
+const KEPT_END = 64 * 1024;
+/** A process that never stops writing must not hold up a check. */
+const MOST_TURNS = 20;
+/** A title or a link, a colour or a move of the cursor, and the short ones. None reaches over a line's end. */
+// eslint-disable-next-line no-control-regex
+const ESCAPES = /\x1b(?:\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\[[0-?]*[ -/]*[@-~]|[ -/]*[0-~])/g;
+
+/** Without terminal escapes, and with Unix's line ends. The lines stay as many. */
+export function plainText(text: string): string {
+  return text.replace(ESCAPES, "").replace(/\r{1,2}$(?=\n|(?![^]))/gm, "");
+}
+
+/** What a process has printed, in memory. Its streams meet in whole lines, so that neither tears a line of the other. */
+export class Output {
+  /** In characters, kept or not. */
+  size = 0;
+  stdout = "";
+  private lines = "";
+  private end = "";
+  private readonly sources: { stream: Readable; unfinished: string }[] = [];
+
+  constructor(private readonly limit: number) {}
+
+  /** More came than is kept. */
+  get isCut(): boolean {
+    return this.size > this.limit;
+  }
+
+  get isClosed(): boolean {
+    return this.sources.every(({ stream }) => stream.destroyed);
+  }
+
+  get log(): string {
+    return this.lines + (this.isCut ? "" : this.unfinished);
+  }
+
+  /** The last of the log, also past the limit. */
+  get latest(): string {
+    return (this.end + this.unfinished).slice(-KEPT_END);
+  }
+
+  private get unfinished(): string {
+    return this.sources.flatMap(({ unfinished }) => unfinished || []).join("\n");
+  }
+
+  follow(stream: Readable, { isStdout, inLog }: { isStdout: boolean; inLog: boolean }): void {
+    const source = { stream, unfinished: "" };
+    this.sources.push(source);
+    stream.setEncoding("utf8").on("error", () => {});
+    stream.on("data", (text: string) => {
+      this.size += text.length;
+      if (isStdout && !this.isCut) this.stdout += text;
+      if (!inLog) return;
+      const cut = text.lastIndexOf("\n") + 1;
+      const whole = cut > 0 ? source.unfinished + text.slice(0, cut) : "";
+      source.unfinished = cut > 0 ? text.slice(cut) : source.unfinished + text;
+      if (this.isCut) source.unfinished = source.unfinished.slice(-KEPT_END);
+      else this.lines += whole;
+      this.end += whole;
+      if (this.end.length > 2 * KEPT_END) this.end = this.end.slice(-KEPT_END);
+    });
+  }
+
+  /** Lets what is already in the pipes arrive. */
+  async settle(): Promise<void> {
+    for (let turn = 0, seen = -1; turn < MOST_TURNS && seen < this.size && !this.isClosed; turn++) {
+      seen = this.size;
+      // Windows reads pipes on other threads.
+      await sleep(process.platform === "win32" ? 20 : 1);
+      await nextTurn();
+    }
+  }
+
+  close(): void {
+    for (const { stream } of this.sources) stream.destroy();
+  }
+}
