@@ -9,6 +9,7 @@ import type { JobOutcome } from "../model/job.js";
 import { placeName } from "../model/map.js";
 import { plural, quote } from "../model/text.js";
 import { harvest, keptLines, summaryOf } from "../runtime/explorations.js";
+import type { Emitter } from "../runtime/plan/emit/index.js";
 import { prepareTarget } from "../runtime/prepare.js";
 import { Session, type CallOptions } from "../runtime/session.js";
 import { loadSetup } from "../runtime/setup.js";
@@ -75,8 +76,9 @@ export async function concludeExploration(
   { ok, fault }: JobOutcome,
   output: string | undefined,
   json: boolean | undefined,
+  emit?: Emitter,
 ): Promise<number> {
-  const found = await harvest(path, output === undefined ? undefined : resolve(output));
+  const found = await harvest(path, output === undefined ? undefined : resolve(output), emit);
   if (!found && fault?.code === "refused") throw new InputError(fault.message);
   if (fault) log(`reprise: ${fault.message}`);
   if (!json) {

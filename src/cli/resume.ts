@@ -35,13 +35,12 @@ export async function resume(run: string, flags: TestFlags): Promise<number> {
   if (call.tool === "generate_skill" && call.args.action === "explore") {
     const { concludeExploration, findings } = await import("./explore.js");
     const { output_dir: output } = call.args;
+    const folder = typeof output === "string" ? resolve(setup.places.cwd, output) : undefined;
+    const emit = call.args.emit
+      ? (await import("../runtime/plan/emit/index.js")).emitterFor(folder, setup)
+      : undefined;
     const explored = await resumable.finish(findings());
-    return concludeExploration(
-      path,
-      explored,
-      typeof output === "string" ? resolve(setup.places.cwd, output) : undefined,
-      flags.json,
-    );
+    return concludeExploration(path, explored, emit ? undefined : folder, flags.json, emit);
   }
   const outcome = await resumable.finish(progress(flags.verbose));
   if (call.tool === "run_goal") {

@@ -1,11 +1,14 @@
 import { dirname, join } from "node:path";
 import { readExplorations, screensOf, type Chart } from "../journal/map/chart.js";
 import { edgesOf } from "../journal/map/outline.js";
+import { skillsOf } from "../journal/map/skills.js";
+import { twinOf } from "../journal/map/twin.js";
 import { writeChart, type Written } from "../journal/map/write.js";
 import { JournalReader } from "../journal/reader.js";
 import type { Explored } from "../model/exploration.js";
 import { plural, quote } from "../model/text.js";
 import { fitting } from "../tools/screen-text.js";
+import type { Emitter } from "./plan/emit/index.js";
 
 const MANIFEST_BUDGET = 3000;
 const SKILLS_BUDGET = 10_000;
@@ -17,17 +20,31 @@ export interface Harvest {
   explored: Explored;
   chart: Chart;
   written: Written;
+  /** What `emit` did. */
+  emitted?: string;
 }
 
 /** Writes out the last exploration of the run at `path`. Undefined if it found no screen. */
-export async function harvest(path: string, folder: string | undefined): Promise<Harvest | undefined> {
+export async function harvest(
+  path: string,
+  folder: string | undefined,
+  emit?: Emitter,
+): Promise<Harvest | undefined> {
   const journal = new JournalReader(path);
   const last = (await readExplorations(journal)).at(-1);
   if (!last) return undefined;
   const { call, explored, chart, ms } = last;
   const screens = await screensOf(chart, dirname(dirname(path)), journal);
   const written = await writeChart(chart, screens, folder ?? join(dirname(path), `explored-${call}`));
-  return { run: journal.header.id, seconds: Math.round(ms / 100) / 10, explored, chart, written };
+  const { app, target } = chart;
+  const emitted = emit?.({
+    app,
+    target,
+    flows: skillsOf(chart, screens),
+    screens,
+    guide: twinOf(chart, screens),
+  });
+  return { run: journal.header.id, seconds: Math.round(ms / 100) / 10, explored, chart, written, emitted };
 }
 
 function endingText({ ending, complete }: Explored): string {
@@ -52,7 +69,7 @@ export function keptLines({ kept }: Written): string[] {
 }
 
 /** What an exploration found, in a few lines. */
-export function summaryOf({ explored, chart: { app, map }, written, seconds }: Harvest): string[] {
+export function summaryOf({ explored, chart: { app, map }, written, seconds, emitted }: Harvest): string[] {
   const edges = edgesOf(map);
   const kinds = [...new Set(edges.map(({ kind }) => kind))].map(
     (kind) => `${edges.filter((edge) => edge.kind === kind).length} ${kind}`,
@@ -83,6 +100,7 @@ export function summaryOf({ explored, chart: { app, map }, written, seconds }: H
     ),
     ...fitting([...keptLines(written), ...explored.notes], NOTES_BUDGET).map((note) => `Note: ${note}`),
     `${plural(written.skills.length, "compiled skill")}, map.json, map.mmd and the twin's APP.md are in ${written.folder}`,
+    ...(emitted === undefined ? [] : [emitted]),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { draftSkill } from "../journal/export/draft.js";
 import { exportRun, exportText } from "../journal/export/index.js";
 import type { Scene } from "../journal/export/prune.js";
 import { freeSlug } from "../journal/map/skills.js";
@@ -14,6 +15,7 @@ import { looksTheSame } from "../screen/changes.js";
 import { findLabel } from "../screen/find.js";
 import { parsePhrase } from "../skills/phrases.js";
 import { generateSchema, goalsOf, type GenerateArguments } from "../tools/explore.js";
+import type { Emission, Emitter } from "./plan/emit/index.js";
 
 /** A skill that a client is leading the way for, as the journal has it. */
 interface Lead {
@@ -22,6 +24,9 @@ interface Lead {
   goals: string[];
   /** The seq at which the present goal's steps begin. */
   from: number;
+  /** The seq of its start, and what was declared for the goals before. */
+  began: number;
+  earlier: Scene[];
   screens: string[];
   isRepeat: boolean;
   /** What the client says was done by other means, and its notes. */
@@ -45,7 +50,14 @@ async function readLead(journal: JournalReader): Promise<Lead> {
     if (lead && ended !== undefined)
       lead =
         lead.goals.length > 1
-          ? { ...lead, goals: lead.goals.slice(1), from: ended, screens: [], declared: [] }
+          ? {
+              ...lead,
+              goals: lead.goals.slice(1),
+              from: ended,
+              screens: [],
+              declared: [],
+              earlier: [...lead.earlier, ...lead.declared],
+            }
           : undefined;
     ended = own.action === "finish" ? event.seq : undefined;
     if (own.action === "start" && event.status === "passed")
@@ -53,6 +65,8 @@ async function readLead(journal: JournalReader): Promise<Lead> {
         app: own.app_name,
         goals: goalsOf(own),
         from: event.call,
+        began: event.call,
+        earlier: [],
         screens: [],
         isRepeat: false,
         declared: [],
@@ -143,14 +157,15 @@ export async function capturedText(path: string): Promise<string> {
 }
 
 /** Writes the skill of the present goal, beside any that are there, and gives its text. */
-export async function finishedText(path: string, chosen: string | undefined): Promise<string> {
+export async function finishedText(
+  path: string,
+  chosen: string | undefined,
+  emit?: Emitter,
+): Promise<string> {
   const journal = new JournalReader(path);
-  const {
-    app,
-    goals: [goal, next],
-    from,
-    declared,
-  } = await readLead(journal);
+  const lead = await readLead(journal);
+  const { app, from, declared } = lead;
+  const [goal, next] = lead.goals;
   const name = goal ?? `Explore ${app ?? "the app"}`;
   const folder = chosen ?? join(dirname(path), "skills");
   const output = join(folder, `${freeSlug(name, (slug) => existsSync(join(folder, `${slug}.md`)))}.md`);
@@ -169,5 +184,22 @@ export async function finishedText(path: string, chosen: string | undefined): Pr
       : [
           `The next goal is ${quote(next)}. Its skill begins here, so call launch_app first if it should begin at the start.`,
         ];
-  return [exported.text, exportText({ ...exported, dropped: [] }), ...onward].join("\n");
+  const emitted = emit ? [emit(await emissionOf(journal, lead, name))] : [];
+  return [exported.text, exportText({ ...exported, dropped: [] }), ...emitted, ...onward].join("\n");
+}
+
+/** A scenario starts its app afresh, so a goal that goes on from the one before needs the way there too. */
+async function emissionOf(journal: JournalReader, lead: Lead, name: string): Promise<Emission> {
+  const { app, from, began, earlier, declared } = lead;
+  const draft = (range: Pick<Lead, "from" | "declared">) =>
+    draftSkill(journal, "flow.md", { params: {}, name, app, ...range });
+  const own = await draft({ from, declared });
+  const standsAlone = from === began || own.recorded[0]?.step.type === "reset_app";
+  const { target, recorded } = standsAlone
+    ? own
+    : await draft({ from: began, declared: [...earlier, ...declared] });
+  const shown = recorded.flatMap(({ fact }) =>
+    fact?.after === undefined ? [] : (journal.screen(fact.after).app ?? []),
+  );
+  return { app: app ?? shown[0] ?? name, target, flows: [{ name, recorded }], screens: journal };
 }

@@ -38,6 +38,7 @@ import type { Inspector, Reading } from "./inspect/inspector.js";
 import { readsTarget } from "./inspect/sources.js";
 import { LiveRun } from "./live.js";
 import { Loop } from "./loop.js";
+import { emitTreeOf } from "./plan/emit/place.js";
 import type { Standing } from "./replay.js";
 import { deskReport, healthReport, orientationReport, statusReport, targetsReport } from "./reports.js";
 import type { Setup } from "./setup.js";
@@ -216,6 +217,7 @@ export class Session {
     const args = this.vault.maskTexts(tool.admit(raw, this.vault, tuning));
     const { source } = tool.plan(args, tuning);
     if (typeof args.output_dir === "string") this.placeAt(args.output_dir);
+    if (args.emit === true) emitTreeOf(z.string().optional().parse(args.output_dir), this.setup);
     if (typeof args.save === "string") this.placeAt(args.save, "a file");
     // The gateway checks each action too, but a batch should not stop half-way for what is known now.
     for (const { type } of "steps" in source ? source.steps : []) {
@@ -268,13 +270,15 @@ export class Session {
       const vars = handlesIn(args.vars).map(([name, handle]) => [name, this.vault.open(handle)] as const);
       return (await import("./compile-run.js")).compileReasoned(path, this.setup, Object.fromEntries(vars));
     }
-    const { about, folder } = sequel;
-    const place = folder === undefined ? undefined : this.placeAt(folder);
+    const { about, folder, emit } = sequel;
+    // With emit the folder is the tree's, and the skills stay with the run.
+    const place = folder === undefined || emit ? undefined : this.placeAt(folder);
     if (about === "captured") return (await import("./led-skill.js")).capturedText(path);
     await gateway.framesKept();
-    if (about === "finished") return (await import("./led-skill.js")).finishedText(path, place);
+    const emitting = emit ? (await import("./plan/emit/index.js")).emitterFor(folder, this.setup) : undefined;
+    if (about === "finished") return (await import("./led-skill.js")).finishedText(path, place, emitting);
     const { harvest, harvestText } = await import("./explorations.js");
-    const found = await harvest(path, place);
+    const found = await harvest(path, place, emitting);
     return found ? harvestText(found) : "";
   }
 
@@ -300,9 +304,14 @@ export class Session {
     if (isAboutSkills(query)) {
       this.desk ??= new SkillDesk(setup, {
         mask: (text) => this.vault.mask(text),
+        target: () => this.run().activeTarget,
         size: () => this.run().gateway.device(this.run().activeTarget).target.status().size,
       });
-      return { text: page(this.vault.mask(this.desk.answer(query)), number), isError: false };
+      const emitting =
+        query.about === "save_steps" && query.emit
+          ? (await import("./plan/emit/index.js")).emitterFor(query.folder, setup)
+          : undefined;
+      return { text: page(this.vault.mask(this.desk.answer(query, emitting)), number), isError: false };
     }
     const { viewJournal } = await import("./journal-views.js");
     const { text, warnings } = await viewJournal(query, setup.places, { current: this.live?.journal.path });

@@ -6,7 +6,7 @@ import { sha256, writeWhole } from "../journal/files.js";
 import { InputError, messageOf } from "../model/errors.js";
 import type { Size } from "../model/screen.js";
 import { holdsSecret, soundsSecret } from "../model/secret.js";
-import { isPress } from "../model/step.js";
+import { isPress, type Step } from "../model/step.js";
 import { clip, quote } from "../model/text.js";
 import { compiledPathOf } from "../skills/compiled.js";
 import { stepsOfMirroir } from "../skills/mirroir-compiled.js";
@@ -15,6 +15,7 @@ import { fillOpenly, variablesOf } from "../skills/variables.js";
 import { verbs } from "../skills/verbs.js";
 import { textWithVariables } from "../journal/export/variables.js";
 import type { NotedStep, SkillQuery } from "../tools/tool.js";
+import type { Emission, Emitter } from "./plan/emit/index.js";
 import type { Setup } from "./setup.js";
 
 /** The version of mirroir's format whose scroll directions are the finger's, as record_step's are. */
@@ -45,10 +46,10 @@ export class SkillDesk {
 
   constructor(
     private readonly setup: Setup,
-    private readonly session: { mask: (text: string) => string; size: () => Size },
+    private readonly session: { mask: (text: string) => string; target: () => string; size: () => Size },
   ) {}
 
-  answer(query: SkillQuery): string {
+  answer(query: SkillQuery, emit?: Emitter): string {
     switch (query.about) {
       case "skills": {
         const lines = listedSkills(this.setup.skills).map(
@@ -63,7 +64,7 @@ export class SkillDesk {
       case "note_step":
         return this.note(query.step);
       case "save_steps":
-        return this.save(readSkill(locateSkill(query.name, this.setup.skills), false));
+        return this.save(readSkill(locateSkill(query.name, this.setup.skills), false), emit);
     }
   }
 
@@ -77,7 +78,7 @@ export class SkillDesk {
     return `Recorded step ${step.step_index}: ${step.type} '${label}' (${actionOf(step) ?? "AI-only"})${caution}`;
   }
 
-  private save(file: SkillFile): string {
+  private save(file: SkillFile, emit: Emitter | undefined): string {
     if (this.noted.size === 0)
       throw new InputError("No steps are recorded. Call record_step for each step first.");
     const lookup = lookupIn({}, this.setup.env);
@@ -116,6 +117,7 @@ export class SkillDesk {
     } catch (error) {
       throw new InputError(`Nothing was saved, and the recorded steps are kept: ${messageOf(error)}`);
     }
+    const emitted = emit?.(this.emissionOf(file, stepsOfMirroir(compiled)));
     this.noted.clear();
     const count = (test: (action: string | undefined) => boolean) =>
       steps.filter(({ hints }) => test(hints?.compiledAction)).length;
@@ -127,7 +129,14 @@ export class SkillDesk {
       `Saved ${path}`,
       `Steps: ${steps.length} total, ${steps.length - passthrough - unplayable} compiled, ${passthrough} passthrough, ${unplayable} AI-only`,
       ...(overwrites ? ["Warning: it replaced the compiled file that was there."] : []),
+      ...(emitted === undefined ? [] : [emitted]),
     ].join("\n");
+  }
+
+  private emissionOf({ name, app }: SkillFile, steps: Step[]): Emission {
+    const launched = steps.find((step) => step.type === "launch")?.name;
+    const flows = [{ name, recorded: steps.map((step) => ({ step })) }];
+    return { app: launched ?? app ?? name, target: this.session.target(), flows };
   }
 }
 

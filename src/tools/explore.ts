@@ -39,7 +39,7 @@ export const generateSchema = z.strictObject({
   explorer: z.enum(["bfs", "dfs"]).optional(),
   fresh: z.boolean().optional().describe("False goes on from the app's map"),
   skip_calibration: z.boolean().optional(),
-  emit: z.boolean().optional(),
+  emit: z.boolean().optional().describe("For finish and explore: also write scenarios to .mirroir"),
   output_dir: z.string().min(1).optional(),
   ...targetArgument,
 });
@@ -52,10 +52,6 @@ export function goalsOf({ goal, goals = [] }: GenerateArguments): string[] {
 
 function generation(args: GenerateArguments, tuning: Tuning): Job {
   const { action, app_name: app, target } = args;
-  if (args.emit)
-    throw new InputError(
-      "emit writes scenarios, which this release cannot run. Leave it out; output_dir gets the skills.",
-    );
   if (action === "explore") {
     if (app === undefined) throw new InputError("Missing required parameter: app_name (string)");
     const explore = {
@@ -76,12 +72,19 @@ function generation(args: GenerateArguments, tuning: Tuning): Job {
   return { target, source: { steps }, patienceMs: 0, gated: false };
 }
 
-function generationReply(outcome: JobOutcome, { action, output_dir: folder }: GenerateArguments): Reply {
+function generationReply(
+  outcome: JobOutcome,
+  { action, emit, output_dir: folder }: GenerateArguments,
+): Reply {
   const { ok, fault, explored, steps } = outcome;
   if (action === "explore")
-    return { text: fault?.message ?? "", isError: !ok, sequel: explored && { about: "exploration", folder } };
+    return {
+      text: fault?.message ?? "",
+      isError: !ok,
+      sequel: explored && { about: "exploration", folder, emit },
+    };
   // The steps so far are in the journal, whatever has become of the screen.
-  if (action === "finish") return { text: "", isError: false, sequel: { about: "finished", folder } };
+  if (action === "finish") return { text: "", isError: false, sequel: { about: "finished", folder, emit } };
   const { before, picture, ocr } = steps.at(-1) ?? {};
   if (!ok || !before) return stepsReply(outcome);
   const text = [describeScreen(before, {}, ocr), ...(picture ? pictureNote(picture) : [])].join("\n");

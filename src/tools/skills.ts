@@ -46,7 +46,11 @@ export const skillTools = [
     toolset: "phone",
     changes: true,
     description: "Save the steps from record_step beside a skill, so that it plays with no model.",
-    schema: z.strictObject({ skill_name: name }),
-    ask: (args) => ({ about: "save_steps", name: args.skill_name }),
+    schema: z.strictObject({
+      skill_name: name,
+      emit: z.boolean().optional().describe("Also write a scenario to .mirroir"),
+      output_dir: z.string().min(1).optional(),
+    }),
+    ask: (args) => ({ about: "save_steps", name: args.skill_name, emit: args.emit, folder: args.output_dir }),
   }),
 ];

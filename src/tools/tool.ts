@@ -21,7 +21,7 @@ export interface Reply {
 
 /** `folder` is where files go: by default, into the run's own. */
 export type Sequel =
-  | { about: "exploration" | "captured" | "finished"; folder?: string }
+  | { about: "exploration" | "captured" | "finished"; folder?: string; emit?: boolean }
   | { about: "goal"; file: string }
   | { about: "reasoned" };
 
@@ -65,7 +65,7 @@ export type SkillQuery =
   | { about: "skills" }
   | { about: "skill"; name: string }
   | { about: "note_step"; step: NotedStep }
-  | { about: "save_steps"; name: string };
+  | { about: "save_steps"; name: string; emit?: boolean; folder?: string };
 
 export type DeviceQuery = {
   about: "status" | "health" | "targets" | "orientation" | "desk";

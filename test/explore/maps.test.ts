@@ -347,9 +347,6 @@ test("generate_skill follows a client from start to finish, goal by goal", async
   await agent.tap("New");
   expect((await generate("finish", { output_dir: "made" })).text).toContain("name: See new films");
   expect((await generate("finish")).isError).toBe(true);
-  expect((await generate("explore", { app_name: "Library", emit: true })).text).toContain(
-    "emit writes scenarios",
-  );
   expect(skillsIn(join(space.cwd, "made"))).toHaveLength(2);
   await expectSkillsToPass(space, join(space.cwd, "made"), space.target);
 });

@@ -5,7 +5,7 @@ import type { Definitions, Written } from "./entries.js";
 
 export const SAMPLE_DIR = "MIRROIR_SAMPLE_DIR";
 
-const MOST_LOOKUPS = 100_000;
+const MOST_LOOKUPS = 5000;
 const DEEPEST = 64;
 const LONGEST_VALUE = 2 ** 20;
 
@@ -50,6 +50,7 @@ export class Scope {
 
   fill(written: Written, open: Written[] = []): Value {
     const filled: Value = { text: "", unset: [], isWithheld: false };
+    if (open.length === 0) this.lookups = 0;
     let length = 0;
     filled.text = written.text.replace(placeholder, (_, name?: string, fallback?: string) => {
       if (name === undefined) return "$";
