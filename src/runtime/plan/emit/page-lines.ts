@@ -92,7 +92,9 @@ export function pageLines(beats: Beat[], home: string | undefined): Line[] {
         const start = beats.findLastIndex((other, index) => index < at && other.step.type !== "type") + 1;
         const text = beats
           .slice(start, at + 1)
-          .map((other) => (other.step.type === "type" ? other.step.text : ""));
+          .map((other) =>
+            other.step.type === "type" && typeof other.step.text === "string" ? other.step.text : "",
+          );
         const isAimed = isInField && beats[start - 1]?.step.type === "tap";
         return next?.type === "type"
           ? []
