@@ -1,6 +1,7 @@
 import { createContext, runInContext, type Context } from "node:vm";
 import type { LogPattern } from "../../model/chore.js";
 import { Refusal } from "../../model/errors.js";
+import { isObject } from "../../model/json.js";
 import { quote } from "../../model/text.js";
 import { compileLogPattern } from "../../skills/scenario/log-pattern.js";
 import { plainText } from "./output.js";
@@ -8,6 +9,7 @@ import { poll } from "./polling.js";
 import type { Processes } from "./processes.js";
 
 const MOST_DENIED = 100;
+const LONGEST_MATCH_MS = 20_000;
 
 /** The line in which the first match begins. Undefined when the time is up, or nothing more can be printed. */
 export async function awaitLog(
@@ -60,9 +62,10 @@ export async function deniedLines(
   return matches.map((match) => processes.excerpt(...lineOf(match)));
 }
 
-/** A pattern may also spell out the colours. */
+/** Only a pattern that spells out an escape or a return sees them, or `32` would be found in the code for green. */
 function search(form: RegExp, printed: string, plain: string): RegExpExecArray | undefined {
-  return form.exec(plain) ?? (plain === printed ? null : form.exec(printed)) ?? undefined;
+  const seesControls = plain !== printed && /\\u\{(1b|d)\}/.test(form.source);
+  return form.exec(plain) ?? (seesControls ? form.exec(printed) : null) ?? undefined;
 }
 
 function lineOf({ input, index, 0: matched }: RegExpExecArray): [line: string, at: number] {
@@ -81,18 +84,25 @@ function bounded<Result>(
   patterns: LogPattern[],
   work: (log: string) => Result,
 ): Result {
-  const timeout = Math.ceil(1000 + (log.length * patterns.length) / 2000);
+  const timeout = Math.ceil(Math.min(1000 + (log.length * patterns.length) / 4000, LONGEST_MATCH_MS));
+  const start = process.cpuUsage();
   context ??= createContext();
-  context.work = () => work(log);
-  try {
-    return runInContext("work()", context, { timeout }) as Result;
-  } catch (cause) {
-    const named = patterns.map(({ pattern }) => quote(pattern, 80)).join(", ");
-    throw new Refusal(
-      `Matching ${named} on the log of ${quote(id)} takes too long. Simplify a repetition inside or beside another, such as (a+)+ or .*.*`,
-      { cause },
-    );
-  } finally {
-    context.work = undefined;
+  for (;;) {
+    context.work = () => work(log);
+    try {
+      return runInContext("work()", context, { timeout }) as Result;
+    } catch (cause) {
+      const { user, system } = process.cpuUsage(start);
+      // On a busy machine the time may have gone to others.
+      const wasStarved = (user + system) / 1000 < timeout / 2;
+      if (wasStarved && isObject(cause) && cause.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") continue;
+      const named = patterns.map(({ pattern }) => quote(pattern, 80)).join(", ");
+      throw new Refusal(
+        `Matching ${named} on the log of ${quote(id)} takes too long. Simplify a repetition inside or beside another, as in (a+)+ or .*.*`,
+        { cause },
+      );
+    } finally {
+      context.work = undefined;
+    }
   }
 }

@@ -11,7 +11,16 @@ const ESCAPES = /\x1b(?:\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\[[0-?]*[ -/]*[@-~]|[ -/
 
 /** Without terminal escapes, and with Unix's line ends. The lines stay as many. */
 export function plainText(text: string): string {
-  return text.replace(ESCAPES, "").replace(/\r{1,2}$(?=\n|(?![^]))/gm, "");
+  return text.replace(ESCAPES, "").replace(/\r{1,2}(?=\n|$)/g, "");
+}
+
+function firstLines(text: string, most: number): string {
+  return text.slice(0, text.lastIndexOf("\n", most) + 1);
+}
+
+/** From a line's start, since half of a secret would not be masked. */
+function lastLines(text: string): string {
+  return text.length > KEPT_END ? text.slice(text.lastIndexOf("\n", text.length - KEPT_END) + 1) : text;
 }
 
 /** What a process has printed, in memory. Its streams meet in whole lines, so that neither tears a line of the other. */
@@ -21,6 +30,7 @@ export class Output {
   stdout = "";
   private lines = "";
   private end = "";
+  private trimmedTo = 0;
   private readonly sources: { stream: Readable; unfinished: string }[] = [];
 
   constructor(private readonly limit: number) {}
@@ -40,7 +50,7 @@ export class Output {
 
   /** The last of the log, also past the limit. */
   get latest(): string {
-    return (this.end + this.unfinished).slice(-KEPT_END);
+    return lastLines(this.end + this.unfinished);
   }
 
   private get unfinished(): string {
@@ -52,16 +62,19 @@ export class Output {
     this.sources.push(source);
     stream.setEncoding("utf8").on("error", () => {});
     stream.on("data", (text: string) => {
+      const wasCut = this.isCut;
       this.size += text.length;
       if (isStdout && !this.isCut) this.stdout += text;
       if (!inLog) return;
       const cut = text.lastIndexOf("\n") + 1;
       const whole = cut > 0 ? source.unfinished + text.slice(0, cut) : "";
       source.unfinished = cut > 0 ? text.slice(cut) : source.unfinished + text;
-      if (this.isCut) source.unfinished = source.unfinished.slice(-KEPT_END);
-      else this.lines += whole;
+      if (!wasCut) this.lines += this.isCut ? firstLines(whole, this.limit - this.lines.length) : whole;
+      if (this.isCut) source.unfinished = source.unfinished.slice(0, KEPT_END);
       this.end += whole;
-      if (this.end.length > 2 * KEPT_END) this.end = this.end.slice(-KEPT_END);
+      if (this.end.length < this.trimmedTo + KEPT_END) return;
+      this.end = lastLines(this.end);
+      this.trimmedTo = this.end.length;
     });
   }
 

@@ -165,7 +165,8 @@ export class Processes {
   /** A line of a log, fit for a message: the part of it around `at`. */
   excerpt(line: string, at = 0): string {
     const masked = this.options.mask?.(line) ?? line;
-    const from = Math.min(at - LONGEST_LINE / 4, masked.length - LONGEST_LINE + 1);
+    const place = masked === line ? at : (this.options.mask?.(line.slice(0, at)).length ?? at);
+    const from = Math.min(place - LONGEST_LINE / 4, masked.length - LONGEST_LINE + 1);
     const part = from > 1 ? `…${masked.slice(from).replace(/^[\udc00-\udfff]/, "")}` : masked;
     return clip(part, LONGEST_LINE).replace(/(?!\t)\p{Cc}/gu, " ");
   }

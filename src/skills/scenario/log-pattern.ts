@@ -52,15 +52,18 @@ class Translation {
   private choice(depth: number): string {
     const branches: string[] = [];
     do {
-      let branch = "";
+      const items: string[] = [];
       while (!this.take(/(?=[|)]|$)/y)) {
         const atom = this.atom(depth);
         if (atom === undefined) continue;
         const { source, mayLack } = this.repeated(atom);
         // A leading .* changes no answer, and would be tried again from every character.
-        if (depth > 0 || branch || !mayLack) branch += source;
+        if (depth > 0 || items.length > 0 || !mayLack) items.push(source);
       }
-      branches.push(branch);
+      // A word's edge is costly to test in Unicode, so what must follow a leading one is tested first.
+      const [first = "", second] = items;
+      const guard = depth === 0 && second && first.startsWith("(?:(?<!") ? `(?=${second})` : "";
+      branches.push(guard + items.join(""));
     } while (this.take(/\|/y));
     return branches.join("|");
   }
@@ -131,7 +134,11 @@ class Translation {
     if (depth > DEEPEST) this.fail("its brackets lie too deep. Flatten them");
     const isNegated = this.take(/\^/y);
     let set = this.members(depth);
-    for (let found; (found = this.take(/&&|--|~~/y));) set = combine(set, found[0], this.members(depth));
+    for (let found; (found = this.take(/&&|--|~~/y));) {
+      set = combine(set, found[0], this.members(depth));
+      // Each ~~ doubles it.
+      if (set.length > 10 * LONGEST) this.fail("its class is too intricate. List its characters");
+    }
     this.take(/\]/y);
     return isNegated ? complement(set) : set;
   }

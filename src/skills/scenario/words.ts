@@ -1,7 +1,8 @@
 import { InputError } from "../../model/errors.js";
 
-/** C:\tools, .\run.exe or \\host\share, also as an option's value. No shell word begins so on purpose. */
-const WINDOWS_PATH = /^(?:[\w-]+=)?(?:[a-z]:\\|\.{1,2}\\[\w.]|\\\\[\w.?-]+\\)/i;
+/** C:\tools, .\run, \\host\share or bin\run.js, also as an option's value. No shell word is written so on purpose. */
+const WINDOWS_PATH =
+  /^(?:[\w-]+=)?(?:[a-z]:\\(?![\\"])|\.{1,2}\\[\w.]|\\\\[\w.?-]+\\\w|(?:[\w.-]+\\)+\w[\w-]*\.\w+(?!\S))/i;
 const WORD = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\\$|[^ \t\r\n'"\\])+/sy;
 const WINDOWS_WORD = /(?:'[^']*'|"[^"]*"|[^ \t\r\n'"])+/y;
 const GAP = /(?:[ \t\r\n]|\\\r?\n|#.*)*/y;
