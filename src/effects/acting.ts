@@ -67,15 +67,17 @@ function boundsOf({ scope, element }: EffectOf<"act">): Bounds | undefined {
 }
 
 function opening(action: Action, vault: Vault): { action: PlainAction; sealed?: string } {
+  if (action.kind === "scroll" && action.query)
+    return { action: { ...action, query: vault.openQuery(action.query) } };
+  if (action.kind === "drag" && action.onto)
+    return { action: { ...action, onto: vault.openQuery(action.onto) } };
   if (action.kind !== "type" && action.kind !== "key" && action.kind !== "open") return { action };
   const text = action.kind === "type" ? action.text : action.kind === "key" ? action.key : action.url;
   const plain = vault.open(text);
   const sealed = typeof text === "string" ? undefined : plain;
   if (action.kind === "key") return { action: { ...action, key: plain }, sealed };
-  return {
-    action: action.kind === "type" ? { ...action, text: plain } : { kind: "open", url: plain },
-    sealed,
-  };
+  if (action.kind === "open") return { action: { ...action, url: plain }, sealed };
+  return { action: { ...action, text: plain, into: action.into && vault.openQuery(action.into) }, sealed };
 }
 
 /** Text that went to no known field, or past a Tab, may have met a password's, so it counts as secret. */

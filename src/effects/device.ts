@@ -25,6 +25,7 @@ export class Device {
   lastAction?: PlainAction;
   /** By `performance.now`. */
   actedAt?: number;
+  actBeganAt?: number;
   readonly finger: Finger;
   private work: Promise<unknown> = Promise.resolve();
   private grab: Promise<unknown> = Promise.resolve();
@@ -74,6 +75,7 @@ export class Device {
     await this.grab;
     signal.throwIfAborted();
     this.finger.check(action);
+    this.actBeganAt = performance.now();
     try {
       const report = await this.repeat(action, () => this.target.act(action, signal, cursor, field));
       this.actedAt = performance.now();

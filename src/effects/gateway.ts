@@ -254,6 +254,13 @@ export class Gateway {
         return ok(await this.film(effect));
       case "capture": {
         const device = this.device(effect.target);
+        const whole =
+          effect.whole && (await device.alone(signal, async () => device.target.captureWhole?.(signal)));
+        if (whole) {
+          const { png, pixels, size } = whole;
+          const frame = this.frames.put({ bytes: png, format: "png" });
+          return ok({ type: "capture", picture: { frame, pixels, region: { x: 0, y: 0, ...size } } });
+        }
         const picture = await device.alone(signal, () => device.target.capture(signal));
         const { pixels, region, ...image } = await renderPicture(picture, effect);
         return ok({ type: "capture", picture: { frame: this.frames.put(image), pixels, region } });

@@ -4,6 +4,7 @@ import type { EffectOf } from "../model/effect.js";
 import type { Device } from "./device.js";
 import type { FrameKeeper } from "./frame-keeper.js";
 import type { GatewayOptions, Performed } from "./gateway.js";
+import { locate } from "./locating.js";
 
 const POLL_MS = 40;
 
@@ -19,7 +20,8 @@ export function observe(
   { vault, natives, readsByOcr, keeper }: Observing,
   signal: AbortSignal,
 ): Promise<Performed> {
-  const { settleMs, until, source: asked } = effect;
+  const { settleMs, until, source: asked, locate: sought } = effect;
+  if (sought) return device.alone(signal, () => locate({ ...effect, locate: sought }, device, vault, signal));
   const source = (asked === "vision" ? undefined : asked) ?? (readsByOcr ? "ocr" : undefined);
   const start = performance.now();
   return device.alone(signal, async () => {

@@ -22,7 +22,8 @@ export function timeLimit(
   if (effect.type === "skill" || effect.type === "brief" || effect.type === "advice")
     return timeLimitMs + START_MS;
   const limit = timeLimitMs + (deviceOf(effect.target).target.status().state === "connected" ? 0 : START_MS);
-  if (effect.type === "observe") return limit + effect.settleMs + (effect.until?.waitMs ?? 0);
+  if (effect.type === "observe")
+    return limit + effect.settleMs + Math.max(effect.until?.waitMs ?? 0, effect.locate?.patienceMs ?? 0);
   if (effect.type === "capture" || effect.type === "desk") return limit;
   if (effect.type === "hierarchy") return limit + HIERARCHY_MS;
   return limit + (effect.type === "film" ? VIDEO_MS : actionMs(effect.action, vault));

@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { Handle, Sealable } from "../model/action.js";
 import { Refusal } from "../model/errors.js";
+import type { Query } from "../model/match.js";
 import type { Screen } from "../model/screen.js";
 import { holdsSecret, PART_OF_SECRET, secretMask, secretMasks, soundsSecret } from "../model/secret.js";
 import { mapTexts } from "../model/step.js";
@@ -37,6 +38,8 @@ const maskedKeys = new Set([
   "stale",
   "follows",
   "difference",
+  "contains",
+  "into",
 ]);
 
 /** Holds typed text and secrets. It lives in memory only, and nothing leaves it unmasked but to a target. */
@@ -98,6 +101,15 @@ export class Vault implements Sealer {
     const plain = typeof text === "string" ? text : this.sealed.get(text.handle);
     if (plain === undefined) throw new Refusal("The text to type is no longer known. Send it again.");
     return typeof text === "string" || !text.fills ? plain : fillRemembered(plain, text.fills);
+  }
+
+  /** A selector may name what a secret variable holds, which the machines know only by its mask. */
+  openQuery(query: Query): Query {
+    const secretOf = (mask: string) => [...this.secrets].find(([, each]) => each === mask)?.[0] ?? mask;
+    const [selector, contains] = [query.selector, query.contains].map((text) =>
+      text?.replace(secretMasks, secretOf),
+    );
+    return { ...query, selector, contains };
   }
 
   /** For when no call is left that could use one. */

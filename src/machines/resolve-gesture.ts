@@ -59,9 +59,9 @@ export function resolveGesture(step: Gesture, { tuning, known }: Situation, view
       return instead(pointAt({ aim: over }, view, known), ({ at }) => ({ kind: "wheel", at, dx, dy }));
     }
     case "drag": {
-      const { from, to, button, durationMs = tuning.dragMs } = step;
-      const start = resolveTap({ aim: from }, view, known);
-      const end = resolveTap({ aim: to }, view, known);
+      const { from, to, seek, button, durationMs = tuning.dragMs } = step;
+      const start = resolveTap({ aim: from, seek }, view, known);
+      const end = resolveTap({ aim: to, seek }, view, known);
       if (end.kind !== "act" || end.action.kind !== "tap") return start.kind === "act" ? end : start;
       const goal = end.action.at;
       return instead(start, ({ at }) => ({ kind: "drag", from: at, to: goal, durationMs, button }));

@@ -24,7 +24,7 @@ const MOST_LISTED = 12;
 
 /** The resolution's action is a tap, which its caller may turn into another touch. */
 export function resolveTap(
-  { aim, guard }: Pick<StepOf<"tap">, "aim" | "guard">,
+  { aim, guard, seek }: Pick<StepOf<"tap">, "aim" | "guard" | "seek">,
   view: View,
   known: View | undefined,
 ): Resolution {
@@ -43,7 +43,7 @@ export function resolveTap(
     );
   }
   if ("ref" in aim) return byRef(aim.ref, view);
-  const resolution = byLabel(aim, view);
+  const resolution = byLabel(aim, view, seek?.last);
   const element = resolution.kind === "act" ? resolution.element : undefined;
   const mismatch = guard && element && elementMismatch(guard, element, view.screen, aim.index !== undefined);
   if (mismatch) return unmet("wrong_screen", mismatch);
@@ -64,8 +64,10 @@ export function absence(screen: Screen, label: string): string {
   ].join(" ");
 }
 
-function byLabel(label: Label, view: View): Resolution {
+function byLabel(label: Label, view: View, takesLast = false): Resolution {
   const finding = findLabel(view.screen, label);
+  const last = takesLast && finding.kind === "ambiguous" ? finding.matches.at(-1) : undefined;
+  if (last) return touch(last);
   const name = quote(label.text);
   switch (finding.kind) {
     case "found":

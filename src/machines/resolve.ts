@@ -1,12 +1,14 @@
 import type { Action } from "../model/action.js";
 import type { Fault, Tuning, View } from "../model/job.js";
+import type { Located } from "../model/match.js";
 import { hasState, type Screen, type ScreenElement } from "../model/screen.js";
 import type { Step, StepOf } from "../model/step.js";
-import { fold, plural, quote } from "../model/text.js";
+import { fold, plural, quote, tidy } from "../model/text.js";
 import { withoutFields } from "../screen/fields.js";
 import { findLabel, focusedField, showing, shows } from "../screen/find.js";
 import { screenMismatch } from "../screen/guard.js";
 import { resolveGesture } from "./resolve-gesture.js";
+import { resolveSelector, type Reaching } from "./resolve-selector.js";
 import { absence } from "./resolve-tap.js";
 import { otherWindow, resolveFocus, strayKeys } from "./resolve-window.js";
 
@@ -15,10 +17,13 @@ import { otherWindow, resolveFocus, strayKeys } from "./resolve-window.js";
  * later screen; an `impossible` one cannot.
  */
 export type Resolution =
-  | { kind: "act"; action: Action; element?: ScreenElement; provisional?: boolean }
+  | { kind: "act"; action: Action; element?: ScreenElement; provisional?: boolean; aside?: Aside }
   | { kind: "errand"; element?: ScreenElement }
   | { kind: "met"; provisional?: boolean; holds?: boolean }
   | { kind: "unmet" | "impossible"; fault: Fault };
+
+/** An action that only brings a selector's element within reach, after which the step is resolved again. */
+type Aside = "reveal" | "scroll" | "dismiss";
 
 export interface Situation {
   step: Step;
@@ -28,13 +33,16 @@ export interface Situation {
   left?: Screen;
   actions: number;
   patienceMs?: number;
+  reaching?: Reaching;
 }
 
-export function resolve(situation: Situation, view: View): Resolution {
+export function resolve(situation: Situation, view: View, located?: Located): Resolution {
   const { step, tuning } = situation;
   const { screen } = view;
   const blind = blindAction(step);
   if (blind) return { kind: "act", action: blind };
+  const selected = located && resolveSelector(situation, located, screen);
+  if (selected) return selected;
   const elsewhere = situation.actions === 0 && (wrongScreen(step, screen) ?? strayKeys(situation, view));
   if (elsewhere) return { kind: "unmet", fault: elsewhere };
   switch (step.type) {
@@ -93,12 +101,15 @@ export function resolve(situation: Situation, view: View): Resolution {
     case "repeat":
       return testOf(step, screen);
     case "wait_for":
+      if (step.seek?.contains !== undefined) return expectText(step, step.seek.contains, !step.gone, screen);
       return step.gone
         ? expectAbsent(step.label, step.outsideFields ? withoutFields(screen) : screen)
         : expectShown(step, screen);
     case "assert_visible":
+      if (step.seek?.contains !== undefined) return expectText(step, step.seek.contains, true, screen);
       return step.state ? expectState(step.label, step.state, screen) : expectShown(step, screen);
     case "assert_not_visible":
+      if (step.seek?.contains !== undefined) return expectText(step, step.seek.contains, false, screen);
       return expectAbsent(step.label, screen);
     default:
       return { kind: "met" };
@@ -113,7 +124,7 @@ export function blindAction(step: Step): Action | undefined {
     case "reset_app":
       return { kind: "reset", name: step.name };
     case "open_url":
-      return { kind: "open", url: step.url };
+      return { kind: "open", url: step.url, patient: step.seek?.selector };
     case "home":
       return { kind: "home" };
     case "touch":
@@ -196,6 +207,24 @@ function expectAbsent(label: string, screen: Screen): Resolution {
   if (!shown) return { kind: "met", provisional: screen.busy !== undefined };
   const where = shown.text === label ? "" : `, in ${quote(shown.text)}`;
   return { kind: "unmet", fault: { code: "unmet", message: `${quote(label)} is visible${where}.` } };
+}
+
+/** Whether what shows a label also has this text, in its own words or as its value. */
+function expectText(
+  step: StepOf<"wait_for" | "assert_visible" | "assert_not_visible">,
+  text: string,
+  isWanted: boolean,
+  screen: Screen,
+): Resolution {
+  const { label, seek } = step;
+  const matches = showing(screen, label).slice(seek?.last ? -1 : 0);
+  if (matches.length === 0) return expectShown({ type: "assert_visible", label }, screen);
+  const texts = matches.map((element) => tidy(`${element.text} ${element.value ?? ""}`));
+  const holder = texts.find((each) => each.includes(tidy(text)));
+  if ((holder !== undefined) === isWanted)
+    return { kind: "met", provisional: !isWanted && screen.busy !== undefined };
+  const message = `${quote(label)} ${isWanted ? "does not contain" : "contains"} ${quote(text)}. Its text is ${quote(holder ?? texts.join(" | "))}.`;
+  return { kind: "unmet", fault: { code: "unmet", message } };
 }
 
 function expectState(label: string, state: "checked" | "unchecked" | "selected", screen: Screen): Resolution {

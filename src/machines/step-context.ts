@@ -2,11 +2,13 @@ import { pointsOf, type CursorMode } from "../model/action.js";
 import type { Echo, EffectEvent, PictureFacts } from "../model/effect.js";
 import type { Scope } from "../model/exploration.js";
 import type { Fault, Sight, StepOutcome, Tuning, View } from "../model/job.js";
+import { SELECTOR_WAIT_MS } from "../model/match.js";
 import type { Point, Screen, ScreenElement, Source } from "../model/screen.js";
 import { isCheck, isPress, type Obstacle, type Step } from "../model/step.js";
 import { quote } from "../model/text.js";
 import { likelyField } from "../screen/echo.js";
 import { withView } from "../screen/refs.js";
+import type { Reaching } from "./resolve-selector.js";
 import type { Resolution } from "./resolve.js";
 
 export interface StepInput {
@@ -48,6 +50,9 @@ export interface StepContext extends StepInput {
   isErrand?: boolean;
   /** The labels that were tapped to get obstacles out of the way. */
   dismissed?: string[];
+  reaching?: Reaching;
+  /** How often an action came too late for the page that it was meant for. */
+  misses?: number;
   healed?: string;
   via?: string[];
   element?: ScreenElement;
@@ -69,10 +74,13 @@ export function isWorthWaiting(context: StepContext): boolean {
 }
 
 export function timeLimit({ step, tuning, patienceMs, resolution }: StepContext): number {
-  if (resolution?.kind === "act") return Math.min(patienceMs, tuning.assertMs);
-  if (step.type === "wait_for")
-    return step.timeoutSeconds === undefined ? tuning.waitMs : step.timeoutSeconds * 1000;
-  return isCheck(step) || step.type === "condition" || step.type === "repeat" ? tuning.assertMs : patienceMs;
+  if (resolution?.kind === "act" && !step.seek?.selector) return Math.min(patienceMs, tuning.assertMs);
+  const seconds = step.seek?.timeoutSeconds ?? (step.type === "wait_for" ? step.timeoutSeconds : undefined);
+  if (seconds !== undefined) return seconds * 1000;
+  const isTest = step.type === "condition" || step.type === "repeat";
+  if (step.seek?.selector) return isTest ? 0 : SELECTOR_WAIT_MS;
+  if (step.type === "wait_for") return tuning.waitMs;
+  return isCheck(step) || isTest ? tuning.assertMs : patienceMs;
 }
 
 export function unmetFault(context: StepContext): Fault | undefined {
@@ -123,7 +131,7 @@ export function stepOutput(context: StepContext): StepOutput {
       typed,
       picture,
       video,
-      note: context.dismissed || context.healed ? notesOf(context) : note,
+      note: context.dismissed || context.healed || context.reaching?.dialogs.length ? notesOf(context) : note,
       holds: resolution?.kind === "met" ? resolution.holds : undefined,
       via: context.via,
       durationMs:
@@ -133,11 +141,12 @@ export function stepOutput(context: StepContext): StepOutput {
       liftedAt: context.liftedAt,
       ocr: seen?.ocr,
       sinceActionMs: seen?.sinceActionMs,
+      waitedMs: context.waitedMs,
     },
   };
 }
 
-function notesOf({ dismissed = [], healed, note }: StepContext): string {
+function notesOf({ dismissed = [], reaching, healed, note }: StepContext): string {
   const dismissals = dismissed.map((label) => `A dialog was dismissed with ${quote(label, 60)}.`);
-  return [...dismissals, healed, note].filter(Boolean).join(" ");
+  return [...dismissals, ...new Set(reaching?.dialogs), healed, note].filter(Boolean).join(" ");
 }

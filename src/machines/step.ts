@@ -1,10 +1,12 @@
 import { assertEvent, assign, setup } from "xstate";
 import type { EffectEvent } from "../model/effect.js";
+import { LOOK_AGAIN } from "../model/match.js";
 import { OCR_FAILED } from "../model/screen.js";
 import { startsAfresh, type Step } from "../model/step.js";
 import { see, viewOf } from "../screen/refs.js";
 import { effect, faultOf } from "./effect.js";
 import { healing, obstacleTap, OUTCOME_UNKNOWN, showsItHappened } from "./recovery.js";
+import { reachingAfter } from "./resolve-selector.js";
 import { blindAction, resolve } from "./resolve.js";
 import {
   focusAfter,
@@ -16,8 +18,18 @@ import {
   type StepInput,
   type StepOutput,
 } from "./step-context.js";
-import { actionEffect, captureEffect, filmEffect, firstLook, lookAfter, nextLook } from "./step-effects.js";
+import {
+  actionEffect,
+  captureEffect,
+  filmEffect,
+  firstLook,
+  lookAfter,
+  lookAgain,
+  nextLook,
+} from "./step-effects.js";
 import { verify } from "./verify.js";
+
+const MOST_MISSES = 5;
 
 type StepEvent = EffectEvent | { type: "cancel" };
 
@@ -35,6 +47,8 @@ export const stepMachine = setup({
     switchesTarget: ({ context }) => context.step.type === "target",
     needsModel: ({ context }) => context.step.type === "prose",
     films: ({ context: { step } }) => step.type === "start_recording" || step.type === "stop_recording",
+    opensPage: ({ context: { step } }) => step.type === "open_url" && !!step.seek?.selector,
+    timesPage: ({ context: { step } }) => step.type === "measure" && !!step.seek?.selector,
     needsNoScreen: ({ context, event }) =>
       blindAction(context.step) !== undefined && event.type === "mishap" && event.status !== "refused",
     canStillPicture: ({ context: { step }, event }) =>
@@ -44,6 +58,14 @@ export const stepMachine = setup({
     meetsObstacle: ({ context }) => obstacleTap(context) !== undefined,
     wasNeverSent: ({ event }) => event.type === "mishap" && event.status === "unsent",
     wasInterrupted: ({ event }) => event.type === "mishap" && event.status === "interrupted",
+    cameTooLate: ({ context: { step, misses = 0 }, event }) =>
+      !!step.seek?.selector &&
+      misses < MOST_MISSES &&
+      event.type === "mishap" &&
+      event.status === "refused" &&
+      event.error.includes(LOOK_AGAIN),
+    isOutOfReach: ({ context: { resolution } }) =>
+      resolution?.kind === "act" && resolution.aside !== undefined,
     canAct: ({ context }) => context.resolution?.kind === "act",
     worthWaiting: ({ context }) => isWorthWaiting(context),
     isUnmet: ({ context }) => context.resolution?.kind !== "met",
@@ -58,11 +80,16 @@ export const stepMachine = setup({
       return {
         sight,
         before: view,
-        resolution: resolve(context, view),
+        resolution: resolve(context, view, event.located),
         waitedMs: context.waitedMs + event.elapsedMs,
         seen: event,
       };
     }),
+    noteReaching: assign(({ context, event }) => {
+      assertEvent(event, "observed");
+      return { reaching: reachingAfter(context, context.resolution, context.before?.screen, event.located) };
+    }),
+    countMiss: assign({ misses: ({ context }) => (context.misses ?? 0) + 1 }),
     startBlind: assign(({ context }) => {
       const action = blindAction(context.step);
       return { resolution: action && { kind: "act" as const, action } };
@@ -140,6 +167,8 @@ export const stepMachine = setup({
             fault: { code: "needs_model", message: "Only a model could follow this step." },
           }),
         },
+        { guard: "opensPage", target: "acting", actions: "startBlind" },
+        { guard: "timesPage", target: "ended", actions: assign({ isErrand: true }) },
         { target: "observing" },
       ],
     },
@@ -174,6 +203,7 @@ export const stepMachine = setup({
     resolving: {
       always: [
         { guard: "meetsObstacle", target: "dismissing" },
+        { guard: "isOutOfReach", target: "revealing" },
         { guard: "worthWaiting", target: "waiting" },
         { guard: "canAct", target: "acting" },
         { guard: "isErrand", target: "ended", actions: assign({ isErrand: true }) },
@@ -194,8 +224,20 @@ export const stepMachine = setup({
         ],
       },
     },
+    /** Scrolls toward what a selector names, or answers the browser's own dialog that is in its way. */
+    revealing: {
+      invoke: { src: "effect", input: ({ context }) => actionEffect(context) },
+      on: {
+        acted: "revealed",
+        mishap: { guard: "cameTooLate", target: "lookingAgain", actions: "countMiss" },
+      },
+    },
+    revealed: {
+      invoke: { src: "effect", input: ({ context }) => lookAgain(context) },
+      on: { observed: { target: "resolving", actions: ["noteReaching", "takeInScreen"] } },
+    },
     lookingAgain: {
-      invoke: { src: "effect", input: ({ context }) => lookAfter(context) },
+      invoke: { src: "effect", input: ({ context }) => lookAgain(context) },
       on: { observed: { target: "resolving", actions: "takeInScreen" } },
     },
     waiting: {
@@ -222,6 +264,11 @@ export const stepMachine = setup({
             guard: "wasNeverSent",
             target: "lookingAgain",
             actions: assign({ actions: ({ context }) => context.actions - 1 }),
+          },
+          {
+            guard: "cameTooLate",
+            target: "lookingAgain",
+            actions: ["countMiss", assign({ actions: ({ context }) => context.actions - 1 })],
           },
           {
             guard: "wasInterrupted",

@@ -28,6 +28,8 @@ export interface Verdict {
 /** What the screen after an action says of it. */
 export function verify(attempt: Attempt, before: Screen | undefined, after: Screen): Verdict {
   const { step } = attempt;
+  // A page may do as it likes with what it is given, and its scenario's checks say whether that is right.
+  if (step.type === "type" && step.seek?.selector) return { note: readBack(attempt, after)?.message };
   if (step.type === "type" && before && (before.window ? before : after).source === "ocr") {
     // An errand's own text is no secret, and has no handle to disclose.
     const typed = typeof step.text === "string" ? step.text : (attempt.typed ?? "");

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { querySchema } from "./match.js";
 import { pointSchema, type Point, type Side } from "./screen.js";
 
 /** Stands for text that only the gateway may read, because it could turn out to be a secret. */
@@ -92,13 +93,26 @@ function actionsWith<Text extends z.ZodType>(text: Text) {
     kind("nudge", gestureShapes.nudge),
     kind("wheel", { at: pointSchema.optional().describe("Absent: where the pointer is"), ...notchShape }),
     kind("focus", { name: z.string() }),
-    kind("type", { text, paste: z.boolean().optional() }),
+    kind("type", {
+      text,
+      paste: z.boolean().optional(),
+      into: querySchema.optional().describe("On a page: the field whose value it replaces"),
+    }),
     kind("key", { key: text, modifiers: z.array(modifierSchema), times: z.int().optional() }),
     kind("swipe", { from: pointSchema, to: pointSchema, durationMs }),
-    kind("drag", { from: pointSchema, to: pointSchema, durationMs, button: buttonSchema.optional() }),
+    kind("drag", {
+      from: pointSchema,
+      to: pointSchema,
+      durationMs,
+      button: buttonSchema.optional(),
+      onto: querySchema.optional().describe("On a page: where it ends, which may have to be scrolled to"),
+    }),
     kind("scroll", {
       direction: directionSchema,
       toward: z.string().describe("A target that knows where this label lies may go straight there"),
+      query: querySchema
+        .optional()
+        .describe("On a page: what is brought within reach, whichever way it lies"),
     }),
     kind("touch", gestureShapes.touch),
     kind("hold_keys", gestureShapes.hold_keys),
@@ -106,7 +120,10 @@ function actionsWith<Text extends z.ZodType>(text: Text) {
     kind("rotate", gestureShapes.rotate),
     kind("launch", { name: z.string() }),
     kind("reset", { name: z.string() }),
-    kind("open", { url: text }),
+    kind("open", {
+      url: text,
+      patient: z.boolean().optional().describe("A slow answer, or an error status, is left to the next look"),
+    }),
     kind("back", {}),
     kind("home", {}),
     kind("shake", {}),

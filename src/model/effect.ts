@@ -15,6 +15,7 @@ import { sightingSchema } from "./consultation.js";
 import { deskSchema, type Desk } from "./desk.js";
 import { briefSchema, scopeSchema, type Brief } from "./exploration.js";
 import { adviceSchema, type Advice } from "./goal.js";
+import { locatedSchema, querySchema, type Located } from "./match.js";
 import { patternsSchema, type Patterns } from "./pattern.js";
 import { sceneControlSchema, sceneSchema } from "./scene.js";
 import {
@@ -38,8 +39,19 @@ export const effectSchema = z.discriminatedUnion("type", [
     source: sourceSchema.optional().describe("Absent: as the target and the settings have it"),
     window: whichWindowSchema.optional(),
     recall: z.boolean().optional().describe("A screen of the loaded skill may be known by its pixels"),
+    locate: z
+      .object({
+        queries: z.array(querySchema),
+        patienceMs: z.number().describe("For a page that does not answer"),
+      })
+      .optional()
+      .describe("What to find on a page besides"),
     until: z
-      .object({ unlike: z.string(), waitMs: z.number() })
+      .object({
+        unlike: z.string(),
+        waitMs: z.number(),
+        located: locatedSchema.optional().describe("With `locate`, this is what must change"),
+      })
       .optional()
       .describe("Keep reading until the screen is not this one, or the time is up"),
   }),
@@ -62,6 +74,7 @@ export const effectSchema = z.discriminatedUnion("type", [
     scale: z.number().optional(),
     region: boxSchema.optional(),
     style: pictureStyleSchema.optional(),
+    whole: z.boolean().optional().describe("All of a page, at its real size"),
     hide: z.array(boxSchema).optional().describe("What is painted over, as it may show a secret"),
   }),
   z.object({
@@ -191,6 +204,7 @@ export const valueSchema = z.discriminatedUnion("type", [
     elapsedMs: z.number(),
     sinceActionMs: z.number().optional().describe("From the last action until this screen showed"),
     ocr: ocrSchema.optional(),
+    located: locatedSchema.optional(),
   }),
   z.object({
     type: z.literal("act"),
@@ -253,6 +267,7 @@ export type EffectEvent =
       elapsedMs: number;
       sinceActionMs?: number;
       ocr?: OcrFacts;
+      located?: Located;
     }
   | { type: "acted"; typed?: string; echo?: Echo; liftedAt?: Point; byHand?: boolean }
   | { type: "filmed"; path: string; note?: string }

@@ -177,6 +177,8 @@ export interface StepOutcome {
   /** Of the last look. */
   ocr?: OcrFacts;
   sinceActionMs?: number;
+  /** How long its looks took, before it acted or ended. */
+  waitedMs?: number;
   measuredMs?: number;
   /** Its place in the job's steps. */
   index?: number;

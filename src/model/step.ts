@@ -132,6 +132,13 @@ export const timedSchema = z.discriminatedUnion("type", [
   verb("app_switcher", {}),
 ]);
 
+const waitSchema = verb("wait_for", {
+  label: z.string(),
+  gone: z.boolean().optional(),
+  outsideFields,
+  timeoutSeconds: z.number().optional(),
+});
+
 /** The steps of a scenario that touch no screen. */
 export const choreSchema = z.discriminatedUnion("type", [
   verb("spawn", choreShapes.spawn),
@@ -156,16 +163,11 @@ export const stepSchema = z.discriminatedUnion("type", [
   verb("clear_field", {}),
   verb("measure", {
     name: z.string(),
-    action: timedSchema,
+    action: z.discriminatedUnion("type", [...timedSchema.options, waitSchema]),
     label: z.string().describe("The clock stops when this shows"),
     maxSeconds: z.number().optional(),
   }),
-  verb("wait_for", {
-    label: z.string(),
-    gone: z.boolean().optional(),
-    outsideFields,
-    timeoutSeconds: z.number().optional(),
-  }),
+  waitSchema,
   verb("assert_visible", { label: z.string(), state: z.enum(checkedStates).optional(), outsideFields }),
   verb("assert_not_visible", { label: z.string() }),
   verb("look", looking),

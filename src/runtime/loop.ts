@@ -95,6 +95,7 @@ function eventFor(result: EffectResult, screenOf: (id: string) => Screen): Effec
         elapsedMs: value.elapsedMs,
         sinceActionMs: value.sinceActionMs,
         ocr: value.ocr,
+        located: value.located,
       };
     case "act":
       return {

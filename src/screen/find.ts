@@ -119,18 +119,22 @@ export function focusedField(screen: Screen): ScreenElement | undefined {
 
 /** Visible labels, the most like `text` first. */
 export function likeliestLabels(screen: Screen, text: string, count: number): string[] {
+  const shown = screen.elements.filter((element) => element.role !== "status" && element.text !== "");
+  return likeliest(
+    shown.map((element) => element.text),
+    text,
+    count,
+  );
+}
+
+export function likeliest(labels: string[], text: string, count: number): string[] {
   const asked = fold(text);
   const unlikeness = (label: string) => {
     const shown = fold(label);
     const share = distance(shown, asked) / Math.max(shown.length, asked.length, 1);
     return shown.includes(asked) ? share - 1 : share;
   };
-  const labels = new Set(
-    screen.elements
-      .filter(({ role, text }) => role !== "status" && text !== "")
-      .map((element) => element.text),
-  );
-  return [...labels]
+  return [...new Set(labels)]
     .map((label) => ({ label, rank: unlikeness(label) }))
     .sort((one, other) => one.rank - other.rank)
     .slice(0, count)

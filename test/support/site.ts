@@ -56,6 +56,7 @@ export const labFolder = fileURLToPath(new URL("../fixtures/lab/site", import.me
 export const labRoutes = {
   "/slow-answer": (_request, response) => setTimeout(() => response.end("Fetch done"), 400),
   "/no-answer": () => {},
+  "/bare-error": (_request, response) => response.writeHead(500).end(),
   "/endless-answer": (_request, response) =>
     response.writeHead(200, { "content-type": "text/html" }).write("<!doctype html>"),
 };

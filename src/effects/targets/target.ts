@@ -2,6 +2,7 @@ import type { CursorMode, PlainAction } from "../../model/action.js";
 import type { PageFault } from "../../model/chore.js";
 import type { Desk } from "../../model/desk.js";
 import type { Echo } from "../../model/effect.js";
+import type { Located, Query } from "../../model/match.js";
 import type { Box, Point, Screen, Size, Source, WhichWindow } from "../../model/screen.js";
 import type { TargetNatives } from "../natives.js";
 import type { Hierarchy } from "../../model/snapshot.js";
@@ -40,6 +41,16 @@ export interface Target {
 
   /** All its views with their nesting, for the inspector. Undefined where its screen is all that it knows. */
   hierarchy?(signal: AbortSignal): Promise<Hierarchy | undefined>;
+
+  /** Reads a page as `observe` does, with what each query matches in it. */
+  locate?(
+    queries: Query[],
+    patience: Patience,
+    signal: AbortSignal,
+  ): Promise<{ screen: Screen; located: Located }>;
+
+  /** All of a page, also what is scrolled out of view. */
+  captureWhole?(signal: AbortSignal): Promise<WholePicture>;
 
   /** The text of the one element of a page that a selector matches, once it is there. Otherwise a `Refusal`. */
   textOf?(selector: string, waitMs: number, signal: AbortSignal): Promise<string>;
@@ -81,6 +92,19 @@ export interface Target {
 export interface Reading {
   source?: Exclude<Source, "vision">;
   window?: WhichWindow;
+}
+
+export interface Patience {
+  settleMs: number;
+  /** How long a server or a page may stay silent. */
+  patienceMs: number;
+}
+
+export interface WholePicture {
+  png: Buffer;
+  pixels: Size;
+  /** In points. */
+  size: Size;
 }
 
 export interface Bounds {

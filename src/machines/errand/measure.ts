@@ -1,6 +1,8 @@
 import { assign } from "xstate";
 import { decimalText, secondsText } from "../../model/describe.js";
 import type { Fault } from "../../model/job.js";
+import { SELECTOR_WAIT_MS } from "../../model/match.js";
+import type { Step } from "../../model/step.js";
 import { looksTheSame } from "../../screen/changes.js";
 import { shows } from "../../screen/find.js";
 import type { StepInput } from "../step-context.js";
@@ -8,8 +10,21 @@ import { unverified } from "../verify.js";
 import { END, errand, failing, playing, screenNow, stepOf, viewNow, type Errand } from "./setup.js";
 
 const measure = (context: Errand) => stepOf(context, "measure");
-const limitSeconds = (context: Errand) =>
-  Math.max(context.tuning.waitMs / 1000, measure(context).maxSeconds ?? 0);
+
+function limitSeconds(context: Errand): number {
+  const { seek, maxSeconds = 0 } = measure(context);
+  const usualMs = seek?.selector ? SELECTOR_WAIT_MS : context.tuning.waitMs;
+  return seek?.timeoutSeconds ?? Math.max(usualMs / 1000, maxSeconds);
+}
+
+const timesWait = (context: Errand) => measure(context).action.type === "wait_for";
+
+/** The action of a measurement on a page is on that page too. */
+function timedAction(context: Errand): Step {
+  const { action, seek } = measure(context);
+  const step = seek?.selector ? { ...action, seek: { ...action.seek, selector: true as const } } : action;
+  return step.type === "wait_for" ? { timeoutSeconds: limitSeconds(context), ...step } : step;
+}
 
 /** Waiting for rest would be counted too. Pixels say when they came to rest, and need the wait. */
 function unsettled(input: StepInput): StepInput {
@@ -21,7 +36,7 @@ function unsettled(input: StepInput): StepInput {
 
 function showedAlready(context: Errand): boolean {
   const { before } = context.begun;
-  return before !== undefined && shows(before.screen, measure(context).label);
+  return before !== undefined && !timesWait(context) && shows(before.screen, measure(context).label);
 }
 
 export const starting = errand.createStateConfig({
@@ -33,7 +48,7 @@ export const starting = errand.createStateConfig({
         { target: "acting" },
       ],
     },
-    acting: playing((context) => measure(context).action, "#errand.started", unsettled),
+    acting: playing(timedAction, "#errand.started", unsettled),
     // The label cannot tell the new screen from the old, so the end of the change must.
     actingToRest: playing((context) => measure(context).action, "#errand.started"),
   },
@@ -43,9 +58,12 @@ export const timing = errand.createStateConfig({
   initial: "checking",
   states: {
     checking: {
+      entry: assign({
+        measuredMs: ({ context }) => (timesWait(context) ? context.last.waitedMs : undefined),
+      }),
       always: [
         { guard: ({ context }) => hasNothingToTime(context), ...failing(nothingToTime) },
-        { guard: ({ context }) => shows(screenNow(context), measure(context).label), target: "stopping" },
+        { guard: ({ context }) => hasShown(context), target: "stopping" },
         { target: "waiting" },
       ],
     },
@@ -54,16 +72,31 @@ export const timing = errand.createStateConfig({
         type: "wait_for",
         label: measure(context).label,
         timeoutSeconds: limitSeconds(context),
+        seek: measure(context).seek,
       }),
-      "stopping",
+      "waited",
       unsettled,
     ),
+    waited: {
+      entry: assign({
+        measuredMs: ({ context: { measuredMs, last } }) =>
+          measuredMs === undefined ? undefined : measuredMs + (last.waitedMs ?? 0),
+      }),
+      always: "stopping",
+    },
     stopping: {
-      entry: assign({ measuredMs: ({ context }) => context.last.sinceActionMs }),
+      entry: assign({ measuredMs: ({ context }) => context.measuredMs ?? context.last.sinceActionMs }),
       always: [{ guard: ({ context }) => tookTooLong(context), ...failing(tooLong) }, { target: END }],
     },
   },
 });
+
+/** Only a wait can tell whether a selector shows. */
+function hasShown(context: Errand): boolean {
+  const { action, label, seek } = measure(context);
+  if (action.type === "wait_for" && action.label === label) return true;
+  return !seek?.selector && shows(screenNow(context), label);
+}
 
 function hasNothingToTime(context: Errand): boolean {
   const { before } = context.begun;
@@ -90,7 +123,9 @@ function tooLong(context: Errand): Fault {
 /** A wait that ran out, in the words of a measurement. */
 export function measureFault(context: Errand): Fault | undefined {
   const { step, last, fault } = context;
+  if (step.type === "measure" && step.seek?.selector && fault && last.fault)
+    return { code: fault.code, message: `${step.name}: ${fault.message}` };
   if (step.type !== "measure" || last.step.type !== "wait_for" || last.fault?.code !== "unmet") return fault;
-  const message = `${step.name}: timed out after ${decimalText(limitSeconds(context))}s waiting for '${step.label}'`;
+  const message = `${step.name}: timed out after ${decimalText(limitSeconds(context))}s waiting for '${last.step.label}'`;
   return { code: "unmet", message };
 }

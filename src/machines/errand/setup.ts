@@ -95,6 +95,7 @@ export function purposeOf({ step }: Errand): Step {
 function partInput(context: Errand, step: Step): StepInput {
   const { step: whole, target, sight, tuning, gated, cursor, recall, scope } = context;
   const purpose = purposeOf(context);
+  const isPurpose = step === purpose || (whole.type === "measure" && !!step.seek?.selector);
   return {
     ...{
       step,
@@ -104,10 +105,10 @@ function partInput(context: Errand, step: Step): StepInput {
       cursor,
       recall,
       scope,
-      patienceMs: step === purpose ? context.patienceMs : 0,
+      patienceMs: isPurpose ? context.patienceMs : 0,
     },
     // The system's own labels need no confirming, though an app may be called Post.
-    gated: gated && (step === purpose || purpose.type === "tap"),
+    gated: gated && (isPurpose || purpose.type === "tap"),
     under: whole.type === "survey" ? toolOfStep.scroll_to : toolOfStep[purpose.type],
     source: whole.type === "survey" ? whole.source : undefined,
   };

@@ -1,5 +1,5 @@
 import type { ScreenElement, Size } from "../../../model/screen.js";
-import type { Picture, WebSpec } from "../target.js";
+import type { Picture, WebSpec, WholePicture } from "../target.js";
 import { isStale } from "./frame.js";
 import { LINE_HEIGHT, type DialogLayout } from "./native-dialog.js";
 import type { Tab } from "./tab.js";
@@ -37,6 +37,22 @@ export async function capture(tabs: Tabs, spec: WebSpec, signal: AbortSignal): P
       await tabs.changes.pause({ signal, limitMs: 100, until: () => tab.documents !== documents });
     }
   }
+}
+
+export async function captureWhole(tabs: Tabs, spec: WebSpec, signal: AbortSignal): Promise<WholePicture> {
+  const tab = tabs.front;
+  // Hiding the caret would change the page.
+  const shot = tab.page.screenshot({ fullPage: true, caret: "initial", timeout: 0 });
+  const png = await tabs.changes.wait(shot, { signal, until: () => !!tabs.dialog });
+  if (png === GAVE_UP) throw new Error("A dialog opened before the page could be pictured.");
+  // Playwright has put its own scale back.
+  tab.setScale(spec.scale);
+  const pixels = { w: png.readUInt32BE(16), h: png.readUInt32BE(20) };
+  return {
+    png,
+    pixels,
+    size: { w: Math.round(pixels.w / spec.scale), h: Math.round(pixels.h / spec.scale) },
+  };
 }
 
 /** A page that is still waiting for its styles or its body is blank, and gives no picture. */

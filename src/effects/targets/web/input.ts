@@ -4,6 +4,7 @@ import { holdsPoint, type Point, type Size } from "../../../model/screen.js";
 import type { ActReport } from "../target.js";
 import { gesture, letGo } from "./gestures.js";
 import { pressKey, typeText } from "./keyboard.js";
+import { dragOnto, fill, revealMatch } from "./matched-input.js";
 import { goBack } from "./navigate.js";
 import { hover, pointerAfter, prepareRouting, scroll, swipe, tap, wheel } from "./pointer.js";
 import type { Tabs } from "./tabs.js";
@@ -38,7 +39,7 @@ export async function deliver(
   tab.pointer = pointsOf(action).at(-1) ?? tab.pointer;
   switch (action.kind) {
     case "type":
-      return typeText(tabs, action.text, signal);
+      return action.into ? fill(tabs, action.into, action.text, signal) : typeText(tabs, action.text, signal);
     case "key":
       return pressKey(tabs, action.key, action.modifiers, signal);
     case "back":
@@ -58,10 +59,12 @@ export async function deliver(
       return action.kind === "wheel" ? { at } : {};
     }
     case "scroll":
-      await tabs.answer(scroll(tab, action.direction, action.toward), signal);
+      if (action.query) await revealMatch(tabs, action.query, signal);
+      else await tabs.answer(scroll(tab, action.direction, action.toward), signal);
       return {};
     default:
-      await gesture(tabs, action, signal);
+      if (action.kind === "drag" && action.onto) await dragOnto(tabs, action, action.onto, signal);
+      else await gesture(tabs, action, signal);
       return {};
   }
 }

@@ -1,4 +1,5 @@
 import type { CDPSession } from "playwright-core";
+import { STILL_LOADING } from "../../../model/match.js";
 import { ANSWER_LIMIT_MS } from "./waiting.js";
 
 /** How long an announced navigation may take to begin. Some never do, such as a mailto: link. */
@@ -7,8 +8,6 @@ const FRAME_LIMIT_MS = 500;
 const SCRIPT_LIMIT_MS = 3000;
 const NAVIGATION = "navigation";
 const NEW_TAB = "new tab";
-
-export const STILL_LOADING = "the page is still loading";
 
 /** Follows what a tab is loading that its document cannot see: the next document, frames and scripts. */
 export class Loading {
@@ -69,6 +68,12 @@ export class Loading {
       this.expected.delete(key);
     }
     return undefined;
+  }
+
+  /** Another document or tab is about to take this one's place. */
+  isLeaving(): boolean {
+    const isExpected = (key: string) => (this.expected.get(key)?.until ?? 0) > performance.now();
+    return !!this.navigation || isExpected(NAVIGATION) || isExpected(NEW_TAB);
   }
 
   /** What was under way before an action is none of its consequences. */

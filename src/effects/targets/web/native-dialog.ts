@@ -1,6 +1,7 @@
 import type { Dialog } from "playwright-core";
 import type { PlainAction } from "../../../model/action.js";
 import { Refusal } from "../../../model/errors.js";
+import type { Located, Match, Query } from "../../../model/match.js";
 import {
   holdsPoint,
   MAX_VALUE_LENGTH,
@@ -9,7 +10,7 @@ import {
   type ScreenElement,
   type Size,
 } from "../../../model/screen.js";
-import { clip, quote } from "../../../model/text.js";
+import { clip, quote, tidy } from "../../../model/text.js";
 import { ignore } from "./waiting.js";
 
 const PADDING = 16;
@@ -49,6 +50,35 @@ export class NativeDialog {
 
   private get isPrompt(): boolean {
     return this.source.type() === "prompt";
+  }
+
+  get kind(): Located["native"] {
+    return (["alert", "confirm", "prompt", "beforeunload"] as const).find(
+      (kind) => kind === this.source.type(),
+    );
+  }
+
+  /** A label finds a button or the message by its exact text, and a prompt's field by its name or its question. */
+  match({ selector, contains, need }: Query): Match {
+    const label = selector === undefined ? undefined : tidy(selector);
+    const element = this.layout().elements.findLast(({ role, text }) => {
+      if (need !== "fill") return text === label;
+      return (role === "field" || role === "password") && [undefined, text, this.message].includes(label);
+    });
+    if (!element) return { count: 0, visible: false };
+    const { text } = element;
+    return {
+      count: 1,
+      visible: true,
+      element,
+      text,
+      contains: contains === undefined ? undefined : text.includes(tidy(contains)),
+    };
+  }
+
+  /** No to a question, but yes to leaving the page. */
+  dismiss(): Promise<void> {
+    return this.answer(this.kind === "beforeunload");
   }
 
   layout(): DialogLayout {
@@ -111,6 +141,7 @@ export class NativeDialog {
       return false;
     }
     if (action.kind === "type" && this.isPrompt && !/[\t\n]./s.test(action.text)) {
+      this.isEntrySelected ||= action.into !== undefined;
       this.insert(action.text.replace(/[\t\r\n]/g, ""));
       if (action.text.endsWith("\n")) await this.answer(true);
       return this.asksForSecret();

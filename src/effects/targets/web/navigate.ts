@@ -1,17 +1,23 @@
-import { loadError } from "./observe.js";
+import { EMPTY_REFUSAL, loadError } from "./observe.js";
 import type { Tabs } from "./tabs.js";
-import { ANSWER_LIMIT_MS, GAVE_UP } from "./waiting.js";
+import { ANSWER_LIMIT_MS, GAVE_UP, Unanswered } from "./waiting.js";
 
 /** Returns once the next document has begun to arrive, or a dialog asks whether to leave. */
-export async function navigate(tabs: Tabs, url: string, signal: AbortSignal): Promise<void> {
+export async function navigate(tabs: Tabs, url: string, signal: AbortSignal, patient = false): Promise<void> {
   const { session, loading, listening } = tabs.front;
   // A new tab on a busy machine would otherwise load its page before it reports anything.
   await tabs.changes.wait(listening, { signal, limitMs: ANSWER_LIMIT_MS });
   loading.expectNavigation();
-  const result = await tabs.answer(session.send("Page.navigate", { url }), signal);
+  const result = await tabs
+    .answer(session.send("Page.navigate", { url }), signal)
+    .catch((error: unknown): typeof GAVE_UP => {
+      if (patient && error instanceof Unanswered) return GAVE_UP;
+      throw error;
+    });
   if (result === GAVE_UP) return;
   if (result.isDownload) throw new Error("That address is a download, not a page. Open a page instead.");
-  if (result.errorText) throw loadError(url, result.errorText);
+  if (result.errorText && !(patient && result.errorText === EMPTY_REFUSAL))
+    throw loadError(url, result.errorText);
 }
 
 export async function goBack(tabs: Tabs, signal: AbortSignal): Promise<void> {

@@ -8,7 +8,15 @@ import { ANSWER_LIMIT_MS, GAVE_UP, RECOVERY } from "./waiting.js";
 /** The page waits in slices, so that a page that is busy can be told from one that is hung. */
 const SLICE_MS = 400;
 
-export async function observe(tabs: Tabs, settleMs: number, signal: AbortSignal): Promise<Screen> {
+/** Chromium shows a page of its own where a server answers with an error status and no body. */
+export const EMPTY_REFUSAL = "net::ERR_HTTP_RESPONSE_CODE_FAILURE";
+
+export async function observe(
+  tabs: Tabs,
+  settleMs: number,
+  signal: AbortSignal,
+  { readsRefusals = false } = {},
+): Promise<Screen> {
   const deadline = performance.now() + settleMs;
   const timeLeft = () => deadline - performance.now();
   let busy: string | undefined;
@@ -55,7 +63,10 @@ export async function observe(tabs: Tabs, settleMs: number, signal: AbortSignal)
     const page = await ask(readPage(tab.top));
     if (page === GAVE_UP || ((page.unsettled || loading.pending()) && timeLeft() > 0)) continue;
     tab.trouble = undefined;
-    if (isErrorPage(page)) throw await loadFailure(tab);
+    if (isErrorPage(page)) {
+      page.url = await failedAddress(tab);
+      if (!readsRefusals || loading.failure !== EMPTY_REFUSAL) throw loadError(page.url, loading.failure);
+    }
     tab.size = page.size;
     tab.lastScreen = toScreen(page, busy ?? loading.pending()?.reason ?? page.busy);
     return { ...tab.lastScreen, ...tab.fence.stopped };
@@ -63,14 +74,14 @@ export async function observe(tabs: Tabs, settleMs: number, signal: AbortSignal)
   throw new Error(`The page keeps replacing itself and could not be read; ${RECOVERY}`);
 }
 
-function giveUpIfStale(error: unknown): typeof GAVE_UP {
+export function giveUpIfStale(error: unknown): typeof GAVE_UP {
   if (isStale(error)) return GAVE_UP;
   throw error;
 }
 
-async function loadFailure(tab: Tab): Promise<Error> {
+async function failedAddress(tab: Tab): Promise<string> {
   const { entries, currentIndex } = await tab.session.send("Page.getNavigationHistory");
-  return loadError(entries[currentIndex]?.url ?? "", tab.loading.failure);
+  return entries[currentIndex]?.url ?? "";
 }
 
 /** Names the site alone, since the rest of an address can hold a secret. */

@@ -1,10 +1,11 @@
 import type { Browser, BrowserContext, Dialog, Page } from "playwright-core";
 import type { Bounds, WebSpec } from "../target.js";
 import { firstLine } from "./connect.js";
+import type { Faults } from "./faults.js";
 import { NativeDialog } from "./native-dialog.js";
 import { hooksSource } from "./page/source.js";
 import { Tab } from "./tab.js";
-import { ANSWER_LIMIT_MS, Changes, GAVE_UP, ignore, RECOVERY } from "./waiting.js";
+import { ANSWER_LIMIT_MS, Changes, GAVE_UP, ignore, RECOVERY, Unanswered } from "./waiting.js";
 
 /** The tabs that we drive in one browser, and the dialog that may be holding them. */
 export class Tabs {
@@ -18,6 +19,7 @@ export class Tabs {
   constructor(
     readonly browser: Browser,
     private readonly spec: WebSpec,
+    private readonly faults: Faults,
   ) {
     browser.on("disconnected", this.changes.notify);
   }
@@ -74,12 +76,12 @@ export class Tabs {
     const tab = this.front;
     const seconds = ANSWER_LIMIT_MS / 1000;
     if (tab.loading.navigation) {
-      return new Error(
+      return new Unanswered(
         `The server has not answered for ${seconds} s. Look again to wait longer; otherwise ${RECOVERY}`,
       );
     }
     tab.trouble = "hung";
-    return new Error(`The page has not answered for ${seconds} s and seems frozen; ${RECOVERY}`);
+    return new Unanswered(`The page has not answered for ${seconds} s and seems frozen; ${RECOVERY}`);
   }
 
   async confine(bounds: Bounds | undefined): Promise<void> {
@@ -144,6 +146,7 @@ export class Tabs {
       context = await this.browser.newContext(settings);
       await context.addInitScript(hooksSource);
     }
+    this.faults.watch(context, (page) => !this.spec.cdp || this.list.some((tab) => tab.page === page));
     context.on("dialog", (dialog) => this.showDialog(dialog));
     context.on("dialogclosed", (dialog) => this.dropDialogs((each) => each.source === dialog));
     return (this.context = context);

@@ -3,6 +3,9 @@ export const ANSWER_LIMIT_MS = 5000;
 
 export const RECOVERY = "reset_app or launch_app recovers.";
 
+/** The server or the page is silent, and may yet answer. */
+export class Unanswered extends Error {}
+
 /** Stands for a result that was no longer waited for. */
 export const GAVE_UP = Symbol("gave up");
 

@@ -1,28 +1,34 @@
-import type { PlainAction } from "../../../model/action.js";
+import type { ActionOf, PlainAction } from "../../../model/action.js";
+import type { PageFault } from "../../../model/chore.js";
 import { Refusal } from "../../../model/errors.js";
+import type { Query } from "../../../model/match.js";
 import type { Screen } from "../../../model/screen.js";
 import type { Hierarchy } from "../../../model/snapshot.js";
 import type {
   ActReport,
   Bounds,
   HealthCheck,
+  Patience,
   Picture,
   Target,
   TargetHost,
   TargetStatus,
   WebSpec,
+  WholePicture,
 } from "../target.js";
 import { basicActions } from "../target.js";
-import { capture } from "./capture.js";
+import { capture, captureWhole } from "./capture.js";
 import { connect, type Connection } from "./connect.js";
+import { Faults, hearOut } from "./faults.js";
 import { checkBrowser } from "./health.js";
 import { domHierarchy } from "./hierarchy.js";
 import { deliver } from "./input.js";
+import { locate, textOf } from "./locate.js";
 import { navigate } from "./navigate.js";
 import { observe } from "./observe.js";
 import { hostOf } from "./read-page.js";
 import { Tabs } from "./tabs.js";
-import { abortable, ignore, RECOVERY } from "./waiting.js";
+import { abortable, ignore, RECOVERY, Unanswered } from "./waiting.js";
 
 const actions = [...basicActions, "pinch", "rotate", "launch", "reset", "open", "back"] as const;
 
@@ -30,12 +36,15 @@ const actions = [...basicActions, "pinch", "rotate", "launch", "reset", "open", 
 export class WebTarget implements Target {
   readonly device?: string;
   private readonly lifetime = new AbortController();
+  private readonly faults = new Faults();
   private connection?: Connection;
   private tabs?: Tabs;
   /** Starts and renewals run one after another, and run to their end even if their caller gives up. */
   private upkeep: Promise<unknown> = Promise.resolve();
   private readonly connecting = new Set<Promise<unknown>>();
   private firstPage?: Promise<Tabs>;
+  /** A blank tab that was opened ahead of its first use. */
+  private warming?: Promise<Tabs | undefined>;
 
   constructor(
     private readonly spec: WebSpec,
@@ -66,6 +75,28 @@ export class WebTarget implements Target {
     return observe(await this.started(signal), settleMs, signal);
   }
 
+  async locate(queries: Query[], patience: Patience, signal: AbortSignal) {
+    return locate(await this.startedPatiently(signal), queries, patience, signal);
+  }
+
+  async textOf(selector: string, waitMs: number, signal: AbortSignal): Promise<string> {
+    return textOf(await this.startedPatiently(signal), selector, waitMs, signal);
+  }
+
+  async pageFaults(signal: AbortSignal): Promise<PageFault[]> {
+    if (this.tabs) await hearOut(this.tabs, signal).catch(() => signal.throwIfAborted());
+    return this.faults.all();
+  }
+
+  warm(): void {
+    // Its first page waits for first use, since its server may not be up yet.
+    if (!this.tabs && !this.spec.cdp) this.warming ??= this.renew(false).catch(ignore);
+  }
+
+  async captureWhole(signal: AbortSignal): Promise<WholePicture> {
+    return captureWhole(await this.started(signal), this.spec, signal);
+  }
+
   async hierarchy(signal: AbortSignal): Promise<Hierarchy | undefined> {
     return domHierarchy(await this.started(signal), this.host, signal);
   }
@@ -93,7 +124,7 @@ export class WebTarget implements Target {
         await this.relaunch(action.kind === "reset", signal);
         return {};
       case "open":
-        await this.open(action.url, signal);
+        await this.open(action, signal);
         return {};
       default:
         return deliver(await this.started(signal), action, this.status().size, signal);
@@ -115,17 +146,18 @@ export class WebTarget implements Target {
     if (!url)
       throw new Refusal("This browser has no app, because its target names no address. Use open_url.");
     this.checkSite(url);
+    this.warming = undefined;
     await navigate(await abortable(this.renew(forgetData), signal), url, signal);
   }
 
-  private async open(url: string, signal: AbortSignal): Promise<void> {
+  private async open({ url, patient }: ActionOf<"open">, signal: AbortSignal): Promise<void> {
     this.checkSite(url);
     // A first page that failed is no reason not to open another.
     let tabs = await this.started(signal).catch(ignore);
     signal.throwIfAborted();
     if (!tabs || this.status().state === "lost") tabs = await abortable(this.renew(false), signal);
     await tabs.dialog?.answer(false);
-    await navigate(tabs, url, signal);
+    await navigate(tabs, url, signal, patient);
   }
 
   private checkSite(url: string): void {
@@ -139,16 +171,27 @@ export class WebTarget implements Target {
   async started(signal: AbortSignal): Promise<Tabs> {
     signal.throwIfAborted();
     this.lifetime.signal.throwIfAborted();
-    if (!this.tabs) this.firstPage ??= this.openFirstPage().finally(() => (this.firstPage = undefined));
+    if (!this.tabs || this.warming)
+      this.firstPage ??= this.openFirstPage().finally(() => (this.firstPage = undefined));
     await abortable(Promise.all([this.firstPage, this.upkeep]), signal);
     if (!this.tabs) throw new Error(`The browser did not start; ${RECOVERY}`);
     return this.tabs;
   }
 
+  /** A first page that is slow to come is left to the next read. */
+  private startedPatiently(signal: AbortSignal): Promise<Tabs> {
+    return this.started(signal).catch((error: unknown) => {
+      if (error instanceof Unanswered && this.tabs) return this.tabs;
+      throw error;
+    });
+  }
+
   private async openFirstPage(): Promise<Tabs> {
     const { url, cdp } = this.spec;
     if (url) this.checkSite(url);
-    const tabs = await this.renew(false, !!cdp && !url);
+    const { warming } = this;
+    this.warming = undefined;
+    const tabs = (await warming) ?? (await this.renew(false, !!cdp && !url));
     if (url) await navigate(tabs, url, this.lifetime.signal);
     return tabs;
   }
@@ -174,10 +217,10 @@ export class WebTarget implements Target {
     signal.throwIfAborted();
     const running = this.connection?.browser;
     if (running?.isConnected())
-      return this.tabs?.browser === running ? this.tabs : new Tabs(running, this.spec);
+      return this.tabs?.browser === running ? this.tabs : new Tabs(running, this.spec, this.faults);
     const { browser } = await this.track(connect(this.spec, signal).then((made) => (this.connection = made)));
     signal.throwIfAborted();
-    return new Tabs(browser, this.spec);
+    return new Tabs(browser, this.spec, this.faults);
   }
 
   /** `close` waits for a browser that is starting, in order to end it. */

@@ -29,8 +29,27 @@ export function createAgent(parts: Parts, signals: Signals, maxValueLength: numb
   );
   const settling = parts.createSettling(signals, parts.createAnimations(tree));
   const selectPopup = parts.createSelectPopup(geometry, tree, roles, names);
+  const reaching = parts.createReaching(
+    geometry,
+    tree,
+    covering,
+    selectPopup,
+    reader.nameCover,
+    settling.nextFrame,
+  );
+  const filling = parts.createFilling(tree, roles);
+  const { listen, ...matching } = parts.createMatching(
+    signals,
+    geometry,
+    tree,
+    roles,
+    names,
+    reaching,
+    filling,
+  );
 
   function read(view: Box | null): Reading {
+    listen();
     selectPopup.refresh();
     const knownRoots = new Set(tree.liveRoots());
     return {
@@ -58,6 +77,7 @@ export function createAgent(parts: Parts, signals: Signals, maxValueLength: numb
 
   return {
     read,
+    ...matching,
     dissect: parts.createDissection(geometry, tree, roles, names, parts.createStyles(geometry)),
     focus,
     begin,

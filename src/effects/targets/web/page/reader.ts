@@ -138,15 +138,17 @@ export function createReader(
     };
   }
 
+  const nameCover = (node: Element, cover: Element) => covering.nameCover(node, cover, dialogs, modal);
+
   /** Tests places inside a frame against whatever this document lays over the frame. */
   function reachInFrame(id: number, places: { box: Box; at: Point }[]): { at?: Point; by?: string }[] {
     const frame = tree.byId(id);
     return places.map(({ box, at }) => {
       if (!frame) return { by: "an overlay" };
       const reached = covering.reach(frame, "area", [box], at);
-      return reached.cover ? { by: covering.nameCover(frame, reached.cover, dialogs, modal) } : reached;
+      return reached.cover ? { by: nameCover(frame, reached.cover) } : reached;
     });
   }
 
-  return { read, reachInFrame };
+  return { read, reachInFrame, nameCover };
 }

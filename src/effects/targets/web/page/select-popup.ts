@@ -3,6 +3,8 @@ import type { Names } from "./names.js";
 import type { Roles } from "./roles.js";
 import type { Tree } from "./tree.js";
 
+export type SelectPopup = ReturnType<typeof createSelectPopup>;
+
 interface Popup {
   select: HTMLSelectElement;
   host: HTMLElement;
@@ -121,6 +123,8 @@ export function createSelectPopup(geometry: Geometry, tree: Tree, roles: Roles, 
   addEventListener("keydown", onKey, true);
 
   return {
+    close,
+    rowOf: (option: Element) => [...(popup?.rows ?? [])].find(([, each]) => each === option)?.[0],
     arm: () => void (armedUntil = performance.now() + ARMED_MS),
     /** Keeps the list true to its select, which keys or the page may have changed. */
     refresh(): void {

@@ -8,11 +8,14 @@ import { createAnimations } from "./animations.js";
 import { createContainers } from "./containers.js";
 import { createCovering } from "./covering.js";
 import { createDissection } from "./dissection.js";
+import { createFilling } from "./filling.js";
 import { createGeometry } from "./geometry.js";
 import { markElements } from "./mark-elements.js";
+import { createMatching } from "./matching.js";
 import { createNames } from "./names.js";
 import { createPlain } from "./plain.js";
 import { createPruning } from "./pruning.js";
+import { createReaching } from "./reaching.js";
 import { createReader } from "./reader.js";
 import { createRoles } from "./roles.js";
 import { createScrolling } from "./scrolling.js";
@@ -30,10 +33,13 @@ const parts = {
   createContainers,
   createCovering,
   createDissection,
+  createFilling,
   createGeometry,
+  createMatching,
   createNames,
   createPlain,
   createPruning,
+  createReaching,
   createReader,
   createRoles,
   createScrolling,
@@ -47,12 +53,15 @@ const parts = {
 
 export type Parts = typeof parts;
 
+export const FOUND = "reprise:found";
+
 const signals = JSON.stringify({
   begin: "reprise:begin",
   ask: "reprise:ask",
   answer: "reprise:answer",
   clickable: "reprise:clickable",
   closedHost: "reprise:closed-host",
+  found: FOUND,
 } satisfies Signals);
 
 const partsSource = Object.entries(parts).map(([name, part]) => `${name}: ${part.toString()}`);

@@ -52,6 +52,7 @@ export interface Signals {
   answer: string;
   clickable: string;
   closedHost: string;
+  found: string;
 }
 
 /** Something that the walk met, before it is named and hit-tested. */
