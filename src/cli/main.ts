@@ -14,6 +14,7 @@ import type { InstallFlags } from "./install.js";
 import { assignments, collect, EXIT, log, portNumber, print, printJson, wholeNumber } from "./io.js";
 import { addMapCommands } from "./map-commands.js";
 import type { RecordFlags } from "./record.js";
+import { addRunCommand } from "./run-command.js";
 import type { ServerFlags } from "./session.js";
 import { addSkillCommands } from "./skill-commands.js";
 import type { ViewFlags } from "./view.js";
@@ -125,6 +126,7 @@ withRange(command("view", "see runs in a browser, or write one as a single HTML 
   .action(async (run: string | undefined, flags: ViewFlags) => (await import("./view.js")).view(run, flags));
 
 addSkillCommands(command, { run: RUN, target: TARGET });
+addRunCommand(command);
 addAgentCommand(command, { target: TARGET });
 addMapCommands(command, { target: TARGET });
 addDaemonCommand(program);

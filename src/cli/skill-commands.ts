@@ -3,7 +3,7 @@ import type { MigrateOptions } from "../runtime/migrate.js";
 import { collect, EXIT, log, print, printJson, seconds, wholeNumber } from "./io.js";
 import type { TestFlags } from "./test.js";
 
-function shard(text: string): TestFlags["shard"] {
+export function shard(text: string): TestFlags["shard"] {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index < 1 || index > count)
     throw new InvalidArgumentError("Give i/n, with i from 1 to n, such as 2/4.");

@@ -5,6 +5,7 @@ import { programNamed } from "../effects/programs.js";
 import { EVENTS_FILE, writeWhole } from "../journal/files.js";
 import { FollowedJournal } from "../journal/followed.js";
 import { locateRun } from "../journal/runs.js";
+import type { PackOptions } from "../journal/story/pack.js";
 import { Story } from "../journal/story/story.js";
 import { InputError, messageOf } from "../model/errors.js";
 import type { Range } from "../model/event.js";
@@ -54,7 +55,7 @@ export async function view(run: string | undefined, flags: ViewFlags): Promise<v
   if (flags.open && process.stdout.isTTY) openBrowser(url);
 }
 
-async function pageFor(path: string, flags: ViewFlags): Promise<ExportedPage> {
+export async function pageFor(path: string, flags: PackOptions): Promise<ExportedPage> {
   const story = new Story(new FollowedJournal(path));
   await story.catchUp();
   story.journal.warnings.forEach((warning) => log(`reprise: ${warning}`));

@@ -28,6 +28,7 @@ import { observe } from "./observing.js";
 import { loadPatterns } from "./patterns.js";
 import { renderPicture } from "./pictures.js";
 import type { Policy } from "./policy.js";
+import type { Backstage, Stage } from "./scenario/stage.js";
 import type { SkillPlaces } from "./skills/catalogue.js";
 import type { Target, TargetHost, TargetSpec } from "./targets/target.js";
 import { timeLimit, VIDEO_MS } from "./time-limit.js";
@@ -58,6 +59,8 @@ export interface GatewayOptions {
   saveFrames: boolean;
   exploring: { locale?: string; mostUnclassified?: number };
   models: Counsel;
+  /** Only `reprise run` gives one, so nothing else can start a scenario's commands. */
+  stage?: Stage;
 }
 
 /** An effect's result, and the screen that it names if it is an observation. */
@@ -205,7 +208,10 @@ export class Gateway {
     await atMost(VIDEO_MS, Promise.resolve(this.recording?.stop()));
     await this.framesKept();
     const closing = [...devices.map(({ target }) => target.close()), this.options.natives.close()];
-    await atMost(CLOSE_MS * 2, Promise.allSettled(closing));
+    await Promise.allSettled([
+      atMost(CLOSE_MS * 2, Promise.allSettled(closing)),
+      this.options.stage?.close(),
+    ]);
     this.releaseDevices();
   }
 
@@ -231,6 +237,12 @@ export class Gateway {
       twinAmong,
       model: this.consultant.defaultAgent,
     };
+  }
+
+  private staged(): [Stage, Backstage] {
+    const { stage } = this.options;
+    if (!stage) throw new Refusal("Only `reprise run` plays a scenario and its runner steps.");
+    return [stage, { ...this.loading(), device: (name) => this.device(name) }];
   }
 
   private noteLifted(target: string): void {
@@ -284,6 +296,14 @@ export class Gateway {
         const { skill, recollection } = await loadSkill(effect, this.loading());
         this.recollection = recollection;
         return ok({ type: "skill", skill });
+      }
+      case "scenario": {
+        const [stage, backstage] = this.staged();
+        return ok(await stage.load(effect, backstage));
+      }
+      case "task": {
+        const [stage, backstage] = this.staged();
+        return ok({ type: "task", report: await stage.perform(effect.task, backstage, signal) });
       }
       case "brief":
         return ok({

@@ -17,6 +17,9 @@ export function timeLimit(
   if ("withinMs" in effect && effect.withinMs !== undefined) return effect.withinMs;
   // A question to a model keeps its own limits and retries.
   if (effect.type === "ask" || effect.type === "jev") return Infinity;
+  if (effect.type === "scenario") return timeLimitMs + START_MS;
+  // A runner step has a limit of its own, and a watch lasts as long as its scenario.
+  if (effect.type === "task") return "target" in effect.task ? timeLimitMs + START_MS * 2 : Infinity;
   if (effect.type === "clock") return timeLimitMs + (effect.afterMs ?? 0);
   if (!("target" in effect) || effect.type === "connect" || effect.type === "sighted") return timeLimitMs;
   if (effect.type === "skill" || effect.type === "brief" || effect.type === "advice")

@@ -48,6 +48,7 @@ export class Vault implements Sealer {
   private readonly commands = new Map<string, string[]>();
   private readonly secrets = new Map<string, string>();
   private readonly secretFields = new Set<string>();
+  private readonly selectors = new Map<string, string>();
   private patterns: { regex: RegExp; mask: string }[] = [];
   private handles = 0;
 
@@ -154,6 +155,21 @@ export class Vault implements Sealer {
 
   maskTexts<Value>(value: Value): Value {
     return this.patterns.length === 0 ? value : mapTexts(value, maskedKeys, (text) => this.mask(text));
+  }
+
+  /** A selector goes to the page itself, so one that spells a secret, as `password` may, can be had back. */
+  maskSelectors<Value>(step: Value): Value {
+    return mapTexts(step, new Set([...maskedKeys, "into", "contains"]), (text) => {
+      let masked = this.mask(text);
+      if (masked === text) return text;
+      while ((this.selectors.get(masked) ?? text) !== text) masked += " ";
+      this.selectors.set(masked, text);
+      return masked;
+    });
+  }
+
+  openSelector(masked: string): string {
+    return this.selectors.get(masked) ?? masked;
   }
 
   maskScreen(screen: Screen): Screen {

@@ -57,8 +57,32 @@ export async function startRecording(
   return sample(device, path);
 }
 
+/** A video of pictures that were taken before. Without ffmpeg it is an animated picture. Returns its path. */
+export async function writeSlideshow(
+  pictures: { bytes: Buffer; ms: number }[],
+  size: Size,
+  stem: string,
+): Promise<string> {
+  const { default: sharp } = await import("sharp");
+  const path = `${stem}.${(await ffmpeg("-version").catch(() => false)) ? "webm" : "webp"}`;
+  const folder = mkdtempSync(join(tmpdir(), "reprise-video-"));
+  try {
+    const stills: Still[] = [];
+    // ffmpeg joins only pictures of one format.
+    for (const { bytes, ms } of pictures.slice(-MOST_FRAMES.animation)) {
+      const file = join(folder, `${stills.length}.jpeg`);
+      await sharp(bytes).resize(size.w, size.h, { fit: "contain" }).jpeg().toFile(file);
+      stills.push({ file, ms });
+    }
+    await (isMovie(path) ? writeMovie(stills, size, folder, path) : writeAnimation(stills, size, path));
+    return path;
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
 function isMovie(path: string): boolean {
-  return /\.(mov|mp4)$/i.test(path);
+  return /\.(mov|mp4|webm)$/i.test(path);
 }
 
 interface Still {
@@ -129,6 +153,9 @@ async function writeMovie(stills: Still[], { w, h }: Size, folder: string, path:
     filter,
     "-r",
     "10",
+    ...(path.endsWith(".webm")
+      ? ["-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "8", "-b:v", "1M"]
+      : []),
     "-n",
     `file:${path}`,
   );

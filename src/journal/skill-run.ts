@@ -9,7 +9,7 @@ export interface PlayedFact {
   parts?: { from: number; to: number; pursued?: EventOf<"pursued"> };
 }
 
-/** The last skill that a run played. */
+/** The last skill or scenario that a run played. */
 export interface SkillRun {
   call?: EventOf<"call">;
   skill?: LoadedSkill;
@@ -24,7 +24,7 @@ export async function readSkillRun(journal: JournalReader): Promise<SkillRun> {
   let [last, lastSeq] = [0, 0];
   let parts: Omit<NonNullable<PlayedFact["parts"]>, "to"> | undefined;
   await journal.read((event) => {
-    if (event.type === "call" && event.tool === "run_skill" && (!run.call || run.done)) {
+    if (event.type === "call" && /^run_(skill|scenario)$/.test(event.tool) && (!run.call || run.done)) {
       [run, last, lastSeq, parts] = [
         { call: event, played: [], ms: 0, ocrReads: 0 },
         event.t,
@@ -35,7 +35,7 @@ export async function readSkillRun(journal: JournalReader): Promise<SkillRun> {
     if (!run.call || run.done) return;
     run.ms = event.t - run.call.t;
     if (event.type === "result" && event.status === "ok") {
-      if (event.value.type === "skill") [run.skill, last] = [event.value.skill, event.t];
+      if ("skill" in event.value) [run.skill, last] = [event.value.skill, event.t];
       if (event.value.type === "observe") run.ocrReads += event.value.ocr?.reads ?? 0;
     } else if (event.type === "handed") {
       parts = { from: lastSeq };

@@ -1,3 +1,5 @@
+import type { Usage } from "../model/ask.js";
+import type { EffectValue } from "../model/effect.js";
 import type { EventOf } from "../model/event.js";
 import { plural } from "../model/text.js";
 
@@ -11,8 +13,13 @@ export interface Tokens {
   estimated?: boolean;
 }
 
+function usageIn(value: EffectValue): Usage | undefined {
+  if (value.type === "task") return value.report.scored?.usage;
+  return "answer" in value ? value.answer.usage : undefined;
+}
+
 export function withCostOf(result: EventOf<"result">, sum: Tokens | undefined): Tokens | undefined {
-  const usage = result.status !== "ok" ? result.usage : "answer" in result.value && result.value.answer.usage;
+  const usage = result.status === "ok" ? usageIn(result.value) : result.usage;
   if (!usage) return sum;
   return {
     questions: (sum?.questions ?? 0) + 1,

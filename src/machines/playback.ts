@@ -1,10 +1,10 @@
-import { assign, enqueueActions, sendTo, setup } from "xstate";
+import { assign, enqueueActions, setup } from "xstate";
 import type { Description } from "../model/consultation.js";
 import type { EffectEvent, LoadedSkill } from "../model/effect.js";
 import type { Fact } from "../model/event.js";
 import type { Fault, JobOutcome, PlaybackJob, Sight, StepOutcome, Tuning, View } from "../model/job.js";
 import type { Patterns } from "../model/pattern.js";
-import type { Step } from "../model/step.js";
+import { isChore, type Step } from "../model/step.js";
 import { mayNeedVision, seeingMachine, type SeeingInput } from "./consult/seeing.js";
 import { advance, type Cursor } from "./cursor.js";
 import { effect, faultOf, outboxOf } from "./effect.js";
@@ -12,6 +12,7 @@ import { errandMachine } from "./errand/index.js";
 import { lastLaunched, noAide, type AideOutput } from "./handover.js";
 import { unfilledAt, withMemory, type Memory } from "./remembered.js";
 import { windowLeft } from "./resolve-window.js";
+import { choreMachine, type Stage } from "./scenario/chore.js";
 import type { StepInput, StepOutput } from "./step-context.js";
 import { stepMachine } from "./step.js";
 
@@ -22,6 +23,9 @@ export interface PlaybackInput {
   earlier?: number;
   /** Those steps, where its keys depend on them. */
   history?: StepOutcome[];
+  /** For a scenario, which has been loaded already. */
+  skill?: LoadedSkill;
+  stage?: Stage;
   sight: Sight;
   tuning: Tuning;
 }
@@ -36,7 +40,6 @@ interface PlaybackContext extends PlaybackInput {
   steps: Step[];
   cursor: Cursor;
   played: StepOutcome[];
-  skill?: LoadedSkill;
   patterns?: Patterns;
   fault?: Fault;
   /** A step that has turned out to be an errand. */
@@ -45,17 +48,32 @@ interface PlaybackContext extends PlaybackInput {
   /** A model has described the screen for the next step. */
   isDescribed?: boolean;
   description?: Description;
+  /** Why it was told to stop, where its caller knows better than the step. */
+  because?: Fault;
 }
+
+type Cancel = { type: "cancel"; because?: Fault };
+
+/** Passes a cancel on to the child that is playing. */
+const cancelling = (child: string) =>
+  ({ cancel: { actions: { type: "cancelChild", params: child } } }) as const;
 
 /** Plays a job's steps in order and stops at the first that fails. A live call is a job of one step. */
 export const playbackMachine = setup({
   types: {
     input: {} as PlaybackInput,
     context: {} as PlaybackContext,
-    events: {} as EffectEvent | { type: "cancel" },
+    events: {} as EffectEvent | Cancel,
     output: {} as PlaybackOutput,
   },
-  actors: { effect, step: stepMachine, errand: errandMachine, aide: noAide, seeing: seeingMachine },
+  actors: {
+    effect,
+    step: stepMachine,
+    errand: errandMachine,
+    aide: noAide,
+    seeing: seeingMachine,
+    chore: choreMachine,
+  },
   guards: {
     needsLoading: ({ context }) => "skill" in context.job.source && !context.skill,
     needsPatterns: ({ context }) => context.job.patterns !== undefined && !context.patterns,
@@ -70,13 +88,24 @@ export const playbackMachine = setup({
         unfilledAt(skill, cursor.at, memory).length > 0
       );
     },
+    isChore: ({ context: { steps, cursor } }) => {
+      const step = steps[cursor.at];
+      return step !== undefined && isChore(step);
+    },
     stepsRemain: ({ context }) => context.cursor.at < context.steps.length,
     mayNeedVision: ({ context }) =>
-      context.cursor.at < context.steps.length && mayNeedVision(nextSeeing(context)),
+      context.cursor.at < context.steps.length &&
+      !context.steps[context.cursor.at]?.seek?.selector &&
+      mayNeedVision(nextSeeing(context)),
   },
   actions: {
-    recordStep: enqueueActions(({ context, enqueue, system }, { outcome, sight }: StepOutput) => {
-      const { steps, cursor, played, call, earlier = 0 } = context;
+    cancelChild: enqueueActions(({ enqueue, event }, child: string) => {
+      if (event.type === "cancel") enqueue.assign({ because: event.because });
+      enqueue.sendTo(child, { type: "cancel" });
+    }),
+    recordStep: enqueueActions(({ context, enqueue, system }, { outcome: own, sight }: StepOutput) => {
+      const { steps, cursor, played, call, earlier = 0, because } = context;
+      const outcome: StepOutcome = because ? { ...own, status: "failed", fault: because } : own;
       enqueue.assign({
         sight,
         isDescribed: false,
@@ -119,6 +148,7 @@ export const playbackMachine = setup({
         { guard: "needsLoading", target: "loading" },
         { guard: "needsPatterns", target: "loading" },
         { guard: "stepFailed", target: "ended", actions: "skipTheRest" },
+        { guard: "isChore", target: "onChore" },
         { guard: "takesJudgement", target: "aided" },
         { guard: "mayNeedVision", target: "seeing" },
         { guard: "stepsRemain", target: "stepping" },
@@ -169,7 +199,7 @@ export const playbackMachine = setup({
           { target: "stepping", actions: assign(({ event }) => event.output) },
         ],
       },
-      on: { cancel: { actions: sendTo("seeing", { type: "cancel" }) } },
+      on: cancelling("seeing"),
     },
     stepping: {
       invoke: {
@@ -185,7 +215,7 @@ export const playbackMachine = setup({
           { target: "choosing", actions: { type: "recordStep", params: ({ event }) => event.output } },
         ],
       },
-      on: { cancel: { actions: sendTo("step", { type: "cancel" }) } },
+      on: cancelling("step"),
     },
     aided: {
       invoke: {
@@ -211,7 +241,30 @@ export const playbackMachine = setup({
           ],
         },
       },
-      on: { cancel: { actions: sendTo("aide", { type: "cancel" }) } },
+      on: cancelling("aide"),
+    },
+    onChore: {
+      invoke: {
+        id: "chore",
+        src: "chore",
+        input: ({ context }) => {
+          const { step, sight, tuning } = nextStep(context);
+          if (!context.stage || !isChore(step))
+            throw new Error("Playback came to a step that only a scenario can have.");
+          return { step, sight, tuning, index: context.cursor.at, ...context.stage };
+        },
+        onDone: {
+          target: "choosing",
+          actions: [
+            assign(({ context: { memory, cursor }, event }) => {
+              const [name, value = ""] = event.output.captured ?? [];
+              return name === undefined ? {} : { memory: { ...memory, [name]: { value, at: cursor.at } } };
+            }),
+            { type: "recordStep", params: ({ event }) => event.output },
+          ],
+        },
+      },
+      on: cancelling("chore"),
     },
     onErrand: {
       invoke: {
@@ -223,18 +276,18 @@ export const playbackMachine = setup({
         },
         onDone: { target: "choosing", actions: { type: "recordStep", params: ({ event }) => event.output } },
       },
-      on: { cancel: { actions: sendTo("errand", { type: "cancel" }) } },
+      on: cancelling("errand"),
     },
     ended: { type: "final" },
   },
-  output: ({ context: { sight, fault, skill, patterns, description, played, known } }) => ({
+  output: ({ context: { sight, fault, because, skill, patterns, description, played, known } }) => ({
     sight,
     outcome: {
       ok:
         !fault &&
         played.every(({ status }) => status !== "failed") &&
         played.some(({ status }) => status !== "skipped"),
-      fault,
+      fault: fault && (because ?? fault),
       skill,
       patterns,
       description,
@@ -279,7 +332,8 @@ function nextStep(context: PlaybackContext): StepInput {
     sight,
     tuning,
     patienceMs,
-    gated,
+    // A scenario's page is its own app under test.
+    gated: gated && !step.seek?.selector,
     cursor,
     under,
     scope,
@@ -337,6 +391,7 @@ export function stepFact(call: number, index: number, outcome: StepOutcome): Fac
       note,
       frame: outcome.picture?.frame,
       scene: outcome.scene,
+      judged: outcome.judged,
     },
   };
 }

@@ -10,6 +10,7 @@ import { goToMachine } from "./explore/go-to.js";
 import { explorerMachine } from "./explore/index.js";
 import { inspectionMachine } from "./inspection.js";
 import { playbackMachine, type PlaybackOutput } from "./playback.js";
+import { scenarioMachine } from "./scenario/index.js";
 
 export interface RunInput {
   target: string;
@@ -46,6 +47,7 @@ const run = setup({
     inspection: inspectionMachine,
     consult: consultMachine,
     desk: deskMachine,
+    scenario: scenarioMachine,
   },
   guards: {
     isNext: ({ context }, source: string) => source in (context.queue[0]?.job.source ?? {}),
@@ -64,7 +66,13 @@ const run = setup({
         sight: sight ?? context.sight,
         queue: context.queue.filter((other) => other.call !== call),
       });
-      const fact = { type: "done", call, ok: outcome.ok, fault: outcome.fault } as const;
+      const fact = {
+        type: "done",
+        call,
+        ok: outcome.ok,
+        fault: outcome.fault,
+        ruling: outcome.ruling,
+      } as const;
       enqueue(() => outboxOf(system).push({ kind: "fact", fact, outcome }));
     }),
   },
@@ -136,6 +144,7 @@ export const runMachine = run.createMachine({
         { guard: { type: "isNext", params: "consult" }, target: "consulting" },
         { guard: { type: "isNext", params: "order" }, target: "pursuing" },
         { guard: { type: "isNext", params: "operations" }, target: "operating" },
+        { guard: { type: "isNext", params: "scenario" }, target: "staging" },
         { guard: "callsWait", target: "serving" },
         { target: "idle" },
       ],
@@ -217,6 +226,19 @@ export const runMachine = run.createMachine({
         ...ending,
       },
       on: { cancel: cancelling("consult") },
+    },
+    staging: {
+      invoke: {
+        id: "scenario",
+        src: "scenario",
+        input: ({ context }) => {
+          const { job, ...rest } = served(context);
+          if (!("scenario" in job.source)) throw new Error("The run came to play no scenario.");
+          return { order: job.source.scenario, ...rest };
+        },
+        ...ending,
+      },
+      on: { cancel: cancelling("scenario") },
     },
     operating: {
       invoke: {

@@ -36,6 +36,7 @@ export const choreShapes = {
       .union([z.boolean(), z.object({ variable: z.string() }), z.object({ file: z.string() })])
       .optional()
       .describe("Where its output is kept besides the log; false leaves it out of the log"),
+    waits: z.boolean().optional().describe("The step lasts until it has ended"),
     port: z.int().optional().describe("The port that it is to open, which must be free"),
   },
   wait_port: { port: z.int(), timeoutSeconds: seconds, expect: z.enum(["open", "closed"]) },

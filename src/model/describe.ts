@@ -57,6 +57,22 @@ export function stepLabel({ step, element, typed }: PlayedStep): string {
     case "screenshot":
     case "measure":
       return step.name ?? "";
+    case "spawn":
+    case "kill":
+    case "assert_log_clean":
+      return step.id;
+    case "wait_port":
+      return `${step.port}${step.expect === "closed" ? " closed" : ""}`;
+    case "assert_log":
+      return `${step.id}: ${step.pattern}`;
+    case "http":
+      return `${step.method} ${step.url}`;
+    case "judge":
+      return step.signal ?? step.profile;
+    case "cross_surface":
+      return step.files.map(fileName).join(", ");
+    case "report":
+      return step.verdict;
     case "scene":
       return step.skill;
     case "repeat":
@@ -64,6 +80,10 @@ export function stepLabel({ step, element, typed }: PlayedStep): string {
     default:
       return "label" in step ? step.label : "";
   }
+}
+
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).at(-1) ?? path;
 }
 
 function aimText(aim: Aim): string {

@@ -29,6 +29,7 @@ import {
   type Screen,
 } from "./screen.js";
 import { obstacleSchema, pictureStyleSchema, stepSchema } from "./step.js";
+import { reportSchema, stagingSchema, taskSchema, type Report, type Staging } from "./task.js";
 
 /** Everything that a machine can ask of the world. */
 export const effectSchema = z.discriminatedUnion("type", [
@@ -152,6 +153,8 @@ export const effectSchema = z.discriminatedUnion("type", [
     withinMs: z.number(),
   }),
   z.object({ type: z.literal("jev"), ask: jevAskSchema }),
+  z.object({ type: z.literal("scenario"), path: z.string(), gated: z.boolean() }),
+  z.object({ type: z.literal("task"), task: taskSchema }),
 ]);
 
 export const pictureSchema = z.object({
@@ -239,6 +242,8 @@ export const valueSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("advice"), advice: adviceSchema }),
   z.object({ type: z.literal("decide"), reply: z.string() }),
   z.object({ type: z.literal("jev"), answer: jevAnswerSchema }),
+  z.object({ type: z.literal("scenario"), skill: skillSchema, staging: stagingSchema }),
+  z.object({ type: z.literal("task"), report: reportSchema }),
 ]);
 
 /**
@@ -284,4 +289,12 @@ export type EffectEvent =
   | { type: "decided"; reply: string }
   | { type: "answered"; answer: Answer }
   | { type: "judged"; answer: JevAnswer }
+  | { type: "staged"; skill: LoadedSkill; staging: Staging }
+  | { type: "reported"; report: Report }
   | { type: "mishap"; status: Mishap; error: string; typed?: string; usage?: Usage };
+
+/** Such a request is on disk before it is performed. */
+export function changesWorld(effect: Effect): boolean {
+  if (effect.type !== "task") return effect.type === "act";
+  return /^(spawn|stop|request|write|wind_up|keep|log_drift)$/.test(effect.task.kind);
+}

@@ -8,6 +8,7 @@ import { faultSchema, stepStatusSchema, tuningSchema } from "./job.js";
 import { sceneReportSchema } from "./scene.js";
 import { elementSchema, screenSchema } from "./screen.js";
 import { stepSchema } from "./step.js";
+import { judgedSchema, rulingSchema } from "./task.js";
 
 /** Rises when an older reader would misread a journal. */
 export const FORMAT_VERSION = 1;
@@ -80,6 +81,7 @@ export const eventSchema = z.discriminatedUnion("type", [
     repainted: z.boolean().optional().describe("Read by OCR: its action changed the pixels"),
     measuredMs: z.number().optional(),
     scene: sceneReportSchema.optional(),
+    judged: judgedSchema.optional(),
   }),
   line("handed", "Fact: a prose or scene step began. The steps before its own line are its parts", {
     call: seq,
@@ -93,7 +95,12 @@ export const eventSchema = z.discriminatedUnion("type", [
   }),
   line("way", "Fact: the explorer saw what a control does", { call: seq, id: z.int(), way: waySchema }),
   line("explored", "Fact: an exploration ended", { call: seq, ...exploredSchema.shape }),
-  line("done", "Fact: a call ended", { call: seq, ok: z.boolean(), fault: faultSchema.optional() }),
+  line("done", "Fact: a call ended", {
+    call: seq,
+    ok: z.boolean(),
+    fault: faultSchema.optional(),
+    ruling: rulingSchema.optional().describe("Of a scenario"),
+  }),
   line("lifted", "Fact: the gateway lifted a touch that was left held", { target: z.string() }),
   line("resumed", "Input: another process took the run up", { pid: z.int() }),
   line("query", "Fact: a call that touched no device was answered", { tool: z.string() }),

@@ -16,6 +16,7 @@ import type { Patterns } from "./pattern.js";
 import type { SceneReport } from "./scene.js";
 import type { Point, Screen, ScreenElement } from "./screen.js";
 import type { Step } from "./step.js";
+import type { Judged, Ruling } from "./task.js";
 
 /** The settings that machines and plans read. The journal's header holds them, so replay needs no files. */
 export const tuningSchema = z.object({
@@ -40,7 +41,20 @@ export const tuningSchema = z.object({
 export type Tuning = z.infer<typeof tuningSchema>;
 
 /** What one call asks of the run actor. */
-export type Job = PlaybackJob | GoalJob | ExploreJob | GoToJob | ConsultJob | DeskJob | InspectJob;
+export type Job =
+  PlaybackJob | GoalJob | ExploreJob | GoToJob | ConsultJob | DeskJob | InspectJob | ScenarioJob;
+
+export interface ScenarioOrder {
+  path: string;
+  gated: boolean;
+  /** What it shows becomes its baseline. */
+  accepting: boolean;
+}
+
+export interface ScenarioJob {
+  target?: string;
+  source: { scenario: ScenarioOrder };
+}
 
 /** A call of the desktop tools: one operation, or those of `steps`. */
 export interface DeskJob {
@@ -127,6 +141,8 @@ export const faultSchema = z.object({
     "needs_model",
     "budget",
     "stuck",
+    "died",
+    "drift",
     "internal",
   ]),
   message: z.string(),
@@ -189,6 +205,7 @@ export interface StepOutcome {
   liftedAt?: Point;
   video?: string;
   scene?: SceneReport;
+  judged?: Judged;
   /** What a step that passed could not confirm, or found no need to do. */
   note?: string;
 }
@@ -206,6 +223,7 @@ export interface JobOutcome {
   desk?: Desk;
   models?: ModelsAtHand;
   operated?: Operated[];
+  ruling?: Ruling;
   /** When the first of them began, by the calendar. */
   startedAt?: string;
   /** The title of the screen that a go_to came to. */

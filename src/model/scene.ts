@@ -48,6 +48,7 @@ export const sceneReportSchema = z.object({
   deciderCalls: z.int(),
   seconds: z.number(),
   cost: costSchema,
+  agent: z.string().optional().describe("The one that read its frames"),
 });
 
 /** The control that touches nothing, and waits. */

@@ -1,7 +1,7 @@
 import type { Gateway, Performed } from "../effects/gateway.js";
 import type { JournalWriter } from "../journal/writer.js";
 import type { Outgoing, Request } from "../machines/effect.js";
-import type { EffectResult } from "../model/effect.js";
+import { changesWorld, type EffectResult } from "../model/effect.js";
 import type { JobOutcome } from "../model/job.js";
 import type { Arguments } from "../tools/tool.js";
 import type { Loop } from "./loop.js";
@@ -97,7 +97,7 @@ export class LiveRun {
     try {
       const said = deliver();
       const consequences = said.map((outgoing) => this.record(outgoing));
-      this.journal.flush(said.some((item) => item.kind === "request" && item.request.effect.type === "act"));
+      this.journal.flush(said.some((item) => item.kind === "request" && changesWorld(item.request.effect)));
       for (const [index, item] of said.entries()) {
         if (item.kind !== "request" || !withheld.includes(item.request)) consequences[index]?.();
       }

@@ -132,6 +132,10 @@ function eventFor(result: EffectResult, screenOf: (id: string) => Screen): Effec
       return { type: "introduced", models: value.models };
     case "ask":
       return { type: "answered", answer: value.answer };
+    case "scenario":
+      return { type: "staged", skill: value.skill, staging: value.staging };
+    case "task":
+      return { type: "reported", report: value.report };
     case "jev":
       return { type: "judged", answer: value.answer };
   }

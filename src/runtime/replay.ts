@@ -166,7 +166,16 @@ class Replayer implements Standing {
 
 /** What must repeat. The wording of a message need not. */
 function outcomeOf(fact: Fact) {
-  if (fact.type === "done") return { call: fact.call, ok: fact.ok, fault: fact.fault?.code };
+  if (fact.type === "done") {
+    const { call, ok, fault, ruling } = fact;
+    return {
+      call,
+      ok,
+      fault: fault?.code,
+      verdict: ruling?.verdict,
+      drift: ruling?.findings.map(({ metric }) => metric),
+    };
+  }
   if (fact.type === "place") return { id: fact.id, views: fact.place.views, controls: fact.place.controls };
   if (fact.type === "way") return { id: fact.id, way: fact.way };
   if (fact.type === "handed") return { call: fact.call, index: fact.index };
@@ -197,6 +206,7 @@ function inWords(item: JournalEvent | Outgoing): string {
       : item;
   if (line.type === "request") {
     const { effect } = line;
+    if (effect.type === "task") return `a request to ${effect.task.kind.replace("_", " ")}`;
     if (effect.type !== "act")
       return `a request to ${effect.type === "skill" ? "load a skill" : effect.type}`;
     return `a request to ${stepText(effect.action.kind, effect.element?.text ?? "")}`;

@@ -9,6 +9,7 @@ import { BEHAVIOUR_VERSION, type EventOf } from "../model/event.js";
 import type { JobOutcome } from "../model/job.js";
 import { quote } from "../model/text.js";
 import { diagnoseFailure } from "../tools/diagnosis.js";
+import { runScenario } from "../tools/scenario.js";
 import type { Environment, Places } from "./config/places.js";
 import { replayText, replayWith } from "./replay.js";
 import { Session, type CallOptions, type Resumption } from "./session.js";
@@ -39,6 +40,7 @@ export async function prepareResume(
     if (!standing) throw refuse(`it does not replay. ${replayText(replayed)}`);
     const [call] = standing.calls.values();
     if (!call || !standing.last) throw refuse("it was in no call when it ended. Start it again.");
+    if (call.tool === runScenario.name) throw refuse("a scenario's processes end with it. Run it again.");
     if (reader.statusWithoutEnd === "running")
       throw refuse(`its process, ${reader.header.pid}, is still running.`);
 

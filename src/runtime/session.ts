@@ -86,7 +86,7 @@ export class Session {
   private readonly written = new Subject<JournalEvent>();
   /** The lines of its run as they are written, once it has one. */
   readonly events = this.written.asObservable();
-  private readonly vault = new Vault();
+  private readonly vault: Vault;
   private live?: LiveRun;
   private desk?: SkillDesk;
   /** The latest of each target that was named, and of the active one. */
@@ -98,7 +98,10 @@ export class Session {
     readonly setup: Setup,
     private readonly command: string,
     private readonly openTarget: GatewayOptions["openTarget"] = openBySpec,
-  ) {}
+    private readonly stage?: GatewayOptions["stage"],
+  ) {
+    this.vault = stage?.vault ?? new Vault();
+  }
 
   get runId(): string | undefined {
     return this.live?.journal.id;
@@ -355,6 +358,7 @@ export class Session {
       phoneName: () => targets.phoneName(),
       locks: places.locks,
       turns: this.turns,
+      stage: this.stage,
       timeLimitMs: settings.effectTimeoutSeconds * 1000,
       saveFrames: settings.saveFrames,
       exploring: {

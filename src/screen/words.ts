@@ -41,6 +41,14 @@ export function isNegative(text: string): boolean {
   return [...folded].some((_, index) => negation.test(folded.slice(0, index + 1)));
 }
 
+/** How many times a text says "not", in any of its words for that. */
+export function negationsIn(text: string): number {
+  const words = fold(text).match(/[\p{L}']+/gu) ?? [];
+  return words
+    .flatMap((word) => (isUnspaced(word) ? [...word] : `${word} `))
+    .filter((part) => negation.test(part)).length;
+}
+
 export function isUnspaced(text: string): boolean {
   return unspaced.test(text);
 }

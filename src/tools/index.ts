@@ -8,6 +8,7 @@ import { inspectTools, takeSnapshot } from "./inspect/index.js";
 import { journalTools } from "./journal.js";
 import { lookTools } from "./looks.js";
 import { patternTools } from "./patterns.js";
+import { runScenario } from "./scenario.js";
 import { skillTools } from "./skills.js";
 import type { Tool } from "./tool.js";
 
@@ -27,7 +28,7 @@ export const tools: Tool[] = [
 ];
 
 /** With the calls that only a command makes, which are journaled and replayed like any other. */
-const known = [...tools, diagnoseFailure, takeSnapshot];
+const known = [...tools, diagnoseFailure, takeSnapshot, runScenario];
 
 /** Where two toolsets share a name, the phone's tool is meant unless the other is named. */
 export function toolNamed(name: string, toolset?: string): Tool | undefined {

@@ -22,7 +22,10 @@ export interface OpenScene extends Omit<GameScene, "decider"> {
 }
 
 /** The scene of each `scene` step. Throws `InputError` for one that could not be played. */
-export function scenesOf({ path, steps, lines }: SkillFile, reading: SceneReading): OpenScene[] {
+export function scenesOf(
+  { path, steps, lines }: Pick<SkillFile, "path" | "steps" | "lines">,
+  reading: SceneReading,
+): OpenScene[] {
   return steps.flatMap((step, index) => {
     if (step.type !== "scene") return [];
     const refuse = (why: string) => new InputError(`${path}:${lines[index]}: ${why}`);

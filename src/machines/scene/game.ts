@@ -155,5 +155,8 @@ export function sceneOutput(game: Game): SceneOutput {
   const waits = moves.filter((move) => move === NO_CONTROL).length;
   const counts = { frames, waits, rejectedReplies: rejected, deciderCalls, seconds: spentMs / 1000, cost };
   const note = fault ? undefined : `${signText(game.scene.success)} after ${plural(frames, "frame")}.`;
-  return { sight, result: { fault, note, scene: { skill: name, verdict, reason, ...counts } } };
+  return {
+    sight,
+    result: { fault, note, scene: { skill: name, verdict, reason, ...counts, agent: game.agent } },
+  };
 }

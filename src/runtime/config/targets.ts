@@ -73,9 +73,14 @@ export class TargetCatalog {
     if (this.untrustedDefault && asked === undefined && !env.REPRISE_TARGET)
       throw new InputError(this.untrustedDefault);
     const name = asked ?? (env.REPRISE_TARGET || fallback);
-    this.start = this.listings.has(name) ? name : this.addForm(name);
+    this.start = this.admit(name);
     const listing = this.listings.get(this.start);
     if (typeof listing === "string") throw new InputError(listing);
+  }
+
+  /** Lets the run reach a target that a person has named. Returns its name. */
+  admit(nameOrForm: string): string {
+    return this.listings.has(nameOrForm) ? nameOrForm : this.addForm(nameOrForm);
   }
 
   get names(): string[] {

@@ -51,18 +51,26 @@ export function junit(reports: SkillReport[]): string {
 }
 
 /** In the shape of Playwright's JSON reporter, as mirroir's readers expect it. */
-export function playwrightReport(reports: SkillReport[], capture: string | undefined): string {
+export function playwrightReport(
+  reports: SkillReport[],
+  capture: string | undefined,
+  projectName = "ios",
+): string {
   const suites = reports.map((report) => {
     const { name, path, ok, ms, metrics = {}, finalScreen = "" } = report;
     const message = casesOf(report).find(({ status }) => status === "failed")?.message;
     const errors = ok ? [] : [{ message }];
-    const captures = { metrics, cross_surface: capture === undefined ? {} : { [capture]: finalScreen } };
+    const captures = {
+      metrics,
+      cross_surface: capture === undefined ? {} : { [capture]: finalScreen },
+      ...report.captures,
+    };
     const body = Buffer.from(JSON.stringify(captures)).toString("base64");
     const attachments = [{ name: "mirroir-captures", contentType: "application/json", body }];
     const results = [
       { status: ok ? "passed" : "failed", duration: ms, error: errors[0], errors, attachments },
     ];
-    const tests = [{ projectName: "ios", status: ok ? "expected" : "unexpected", results }];
+    const tests = [{ projectName, status: ok ? "expected" : "unexpected", results }];
     return { title: name, file: path, specs: [{ title: name, ok, tests }] };
   });
   return `${JSON.stringify({ suites }, null, 2)}\n`;

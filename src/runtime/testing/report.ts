@@ -53,6 +53,8 @@ export interface SkillReport {
   difference?: string[];
   metrics?: Record<string, number>;
   finalScreen?: string;
+  /** More for the attachment of a report in Playwright's shape. */
+  captures?: Record<string, unknown>;
   /** What was written for it. */
   files?: string[];
 }
@@ -77,7 +79,10 @@ export function factReport({ fact, ms }: PlayedFact): StepReport {
 }
 
 /** A skill's steps as a tree, with what came of each. */
-export function stepReports({ steps, lines }: SkillFile, played: PlayedFact[]): StepReport[] {
+export function stepReports(
+  { steps, lines }: Pick<SkillFile, "steps" | "lines">,
+  played: PlayedFact[],
+): StepReport[] {
   const queue = played
     .filter(({ fact }) => fact.status !== "skipped" || fact.step.type === "remember")
     .reverse();
