@@ -96,7 +96,7 @@ export async function findArchetype(reference: Reference, pin: Pin | undefined, 
     kind: pack === undefined ? "project_local" : pack === USER ? "user" : "pack",
     pack: packFolder && pack,
     name: pack === undefined ? (manifest.value.name ?? name) : name,
-    version,
+    version: version ?? manifest.value.archetype_version,
     source: packFolder === undefined ? undefined : (sourceOf(packFolder) ?? pin?.resolved.source),
     checksum: checksumOf(folder),
   };
