@@ -11,6 +11,7 @@ const known = [
   "peer",
   "remote",
   "replay",
+  "scenario",
   "skills",
   "viewer",
 ];

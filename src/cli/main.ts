@@ -1,10 +1,10 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { InputError } from "../model/errors.js";
 import type { Range } from "../model/event.js";
 import { suggestion } from "../model/suggest.js";
 import { placesFor } from "../runtime/config/places.js";
 import { version } from "../runtime/version.js";
-import type { JournalQuery } from "../tools/tool.js";
+import type { ExportFormat, JournalQuery } from "../tools/tool.js";
 import { addAgentCommand } from "./agent-command.js";
 import type { ConfigureFlags } from "./configure.js";
 import { addDaemonCommand } from "./daemon-command.js";
@@ -109,13 +109,27 @@ withRange(command("diff", "say where two runs first differ").argument("<a>", RUN
     view({ about: "diff", a, b, range: rangeOf(flags) }, flags),
 );
 
-withRange(command("export", "write a run as a skill that needs no model").argument("<run>", RUN))
+withRange(
+  command("export", "write a run as a skill that needs no model, or as a Playwright spec").argument(
+    "<run>",
+    RUN,
+  ),
+)
   .requiredOption("-o, --output <name.md>", "the skill to write; its compiled file goes beside it")
+  .addOption(
+    new Option("--format <format>", "playwright writes a web run as <name>.spec.ts").choices([
+      "skill",
+      "playwright",
+    ]),
+  )
   .option("--param <NAME=value>", "turn this value into ${NAME} (repeatable)", collect)
-  .action((run: string, flags: Range & JsonFlag & { output: string; param?: string[] }) => {
-    const params = assignments("--param", flags.param);
-    return view({ about: "export", run, range: rangeOf(flags), output: flags.output, params }, flags);
-  });
+  .action(
+    (run: string, flags: Range & JsonFlag & { output: string; param?: string[]; format?: ExportFormat }) => {
+      const params = assignments("--param", flags.param);
+      const { output, format } = flags;
+      return view({ about: "export", run, range: rangeOf(flags), output, format, params }, flags);
+    },
+  );
 
 withRange(command("view", "see runs in a browser, or write one as a single HTML file").argument("[run]", RUN))
   .option("-o, --output <file.html>", "write the run, by default the last, to this file and serve nothing")

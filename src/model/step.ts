@@ -273,6 +273,11 @@ export function isCheck(step: Step): step is StepOf<"wait_for" | "assert_visible
   return step.type === "wait_for" || step.type === "assert_visible" || step.type === "assert_not_visible";
 }
 
+/** The checks that pass when their label is not shown. */
+export function expectsAbsence(step: Step): boolean {
+  return step.type === "assert_not_visible" || (step.type === "wait_for" && step.gone === true);
+}
+
 /** Steps that lead to the same place, whatever the device showed before. */
 export function startsAfresh(
   step: Step,

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { liesUnder } from "../effects/reach.js";
+import { findBrowser } from "../effects/targets/web/find-browser.js";
 import { diffRuns, diffText } from "../journal/diff/index.js";
 import { exportRun, exportText } from "../journal/export/index.js";
 import { diffExplorations, explorationsText } from "../journal/diff/explorations.js";
@@ -71,10 +72,11 @@ export async function viewJournal(query: JournalQuery, places: Places, tool?: To
       if (tool && !liesUnder(output, places.reach)) {
         throw new InputError(`A tool writes only under ${places.reach.join(", ")}. Choose an output there.`);
       }
-      return answer(
-        await exportRun(open(query.run), { ...query.range, output, params: query.params }),
-        exportText,
-      );
+      const options = { ...query.range, output, params: query.params };
+      if ((query.format ?? (output.endsWith(".spec.ts") ? "playwright" : "skill")) === "skill")
+        return answer(await exportRun(open(query.run), options), exportText);
+      const { exportSpec, specText } = await import("../journal/export/playwright.js");
+      return answer(await exportSpec(open(query.run), { ...options, chromium: findBrowser() }), specText);
     }
   }
 }

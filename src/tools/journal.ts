@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { actionReply } from "./replies.js";
-import { defineJob, defineQuery, nothingToSeal, oneStep } from "./tool.js";
+import { exportFormats, defineJob, defineQuery, nothingToSeal, oneStep } from "./tool.js";
 
 const run = z.string().min(1).describe('A run id, "current" or "last"');
 const paging = { page: z.int().min(1).optional() };
@@ -72,14 +72,19 @@ export const journalTools = [
       "Write a run, or a task of it, as a SKILL.md with its compiled file, for run_skill and `reprise test`.",
     schema: z.strictObject({
       run: run.default("current"),
-      output: z.string().min(1).describe("The path of the .md file"),
+      output: z.string().min(1).describe("The path of the .md or .spec.ts file"),
+      format: z
+        .enum(exportFormats)
+        .optional()
+        .describe("playwright: a web run as a spec for Playwright Test"),
       params: z.record(z.string(), z.string()).optional().describe("NAME: value; the value becomes ${NAME}"),
       ...range,
     }),
-    ask: ({ run, output, params = {}, task, from, to }) => ({
+    ask: ({ run, output, format, params = {}, task, from, to }) => ({
       about: "export",
       run,
       output,
+      format,
       params,
       range: { task, from, to },
     }),

@@ -77,7 +77,18 @@ export type JournalQuery =
   | { about: "show"; run: string; range: Range; grep?: string; failed?: boolean }
   | { about: "replay"; run: string; until?: number }
   | { about: "diff"; a: string; b: string; range: Range }
-  | { about: "export"; run: string; range: Range; output: string; params: Record<string, string> };
+  | {
+      about: "export";
+      run: string;
+      range: Range;
+      output: string;
+      params: Record<string, string>;
+      format?: ExportFormat;
+    };
+
+export const exportFormats = ["skill", "playwright"] as const;
+
+export type ExportFormat = (typeof exportFormats)[number];
 
 export interface QueryTool extends Listing {
   kind: "query";

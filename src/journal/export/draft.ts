@@ -2,7 +2,8 @@ import { InputError } from "../../model/errors.js";
 import type { EventOf, Range } from "../../model/event.js";
 import { touchPoint } from "../../model/screen.js";
 import { holdsSecret } from "../../model/secret.js";
-import { isCheck, isPress, type Obstacle } from "../../model/step.js";
+import { isCheck, isChore, isPress, type Obstacle } from "../../model/step.js";
+import { plural } from "../../model/text.js";
 import { withoutSightings } from "../../screen/sightings.js";
 import { writeSkill } from "../../skills/formats.js";
 import { writeObstacles } from "../../skills/obstacles.js";
@@ -13,6 +14,7 @@ import { readMoves, type Move } from "../moves.js";
 import { compose } from "./compose.js";
 import { hoveredIn } from "./hover.js";
 import { dropped, isScroll, prune, withoutDismissals, type Dropped, type Scene } from "./prune.js";
+import { ONLY_IN_SCENARIOS, withoutSelectors } from "./selectors.js";
 import {
   parameterReplacements,
   secretReplacements,
@@ -28,6 +30,8 @@ export interface DraftOptions extends Range {
   app?: string;
   /** Steps that are not in the journal, as a client declared them. */
   declared?: Scene[];
+  /** Playwright has selectors, but no rules for obstacles: the taps that dismissed them stay steps. */
+  forPlaywright?: boolean;
 }
 
 export interface Draft {
@@ -45,14 +49,16 @@ export interface Draft {
 export async function draftSkill(
   journal: Journal,
   file: string,
-  { params, name, description, app, declared = [], ...range }: DraftOptions,
+  { params, name, description, app, declared = [], forPlaywright, ...range }: DraftOptions,
 ): Promise<Draft> {
   const parameters = parameterReplacements(params);
   const left: Dropped[] = [];
   const notes: string[] = [];
-  const played = await readScenes(journal, range, left);
+  const played = withoutSelectors(await readScenes(journal, range, left), forPlaywright, (item) =>
+    left.push(item),
+  );
   const goals = await goalsOf(journal, played);
-  const obstacles = goals.flatMap((goal) => goal.obstacles ?? []);
+  const obstacles = forPlaywright ? [] : goals.flatMap((goal) => goal.obstacles ?? []);
   // If dismissing is all that was done, it is what was meant.
   const didMore = withoutDismissals(played, obstacles, () => {}).some(({ move }) => move.fact.actions > 0);
   const all = didMore ? withoutDismissals(played, obstacles, (item) => left.push(item)) : played;
@@ -87,6 +93,12 @@ export async function draftSkill(
       `The value of ${unused} is not typed, tapped or checked in these steps, or is a secret that has its own variable.`,
     );
   }
+
+  const chores = left.filter(({ why }) => why === ONLY_IN_SCENARIOS).length;
+  if (chores > 0)
+    notes.push(
+      `${plural(chores, "step")} of the runner cannot be written, so whatever they started must be running.`,
+    );
 
   const apps = new Set(scenes.flatMap(({ after }) => after?.app ?? []));
   const needs = variables.length > 0 ? ` It needs ${variables.join(", ")}.` : "";
@@ -175,14 +187,9 @@ async function readScenes(journal: Journal, range: Range, left: Dropped[]): Prom
     (entry) => {
       // What a model did for a step stands before it, as steps of its own.
       if (["mark", "prose", "scene"].includes(entry.type) || entry.status === "skipped") return;
-      left.push(
-        dropped(
-          entry,
-          entry.status !== "failed" || entry.message === undefined
-            ? "it only looked"
-            : `it failed: ${entry.message.split("\n")[0]}`,
-        ),
-      );
+      const why = entry.fact && isChore(entry.fact.step) ? ONLY_IN_SCENARIOS : "it only looked";
+      const hasFailed = entry.status === "failed" && entry.message !== undefined;
+      left.push(dropped(entry, hasFailed ? `it failed: ${entry.message?.split("\n")[0]}` : why));
     },
   );
   return scenes;

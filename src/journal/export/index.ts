@@ -43,13 +43,23 @@ export async function exportRun(
   return { skill: output, compiled: compiledPathOf(output), target, steps: recorded.length, ...draft };
 }
 
-export function exportText({ skill, compiled, steps, variables, dropped: left, notes }: Exported): string {
+export function exportText(exported: Exported): string {
+  const { skill, compiled, steps } = exported;
+  return `Wrote ${skill} (${plural(steps, "step")}) and ${compiled}${remarksOn(exported)}`;
+}
+
+/** The lines that follow the names of what was written. */
+export function remarksOn({
+  variables,
+  dropped: left,
+  notes,
+}: Pick<Draft, "variables" | "dropped" | "notes">): string {
   // Looks are many and say little, so they give way first.
   const telling =
     left.length > MOST_DROPPED_LISTED ? left.filter(({ why }) => why !== "it only looked") : left;
   const listed = telling.slice(0, MOST_DROPPED_LISTED);
   return [
-    `Wrote ${skill} (${plural(steps, "step")}) and ${compiled}`,
+    "",
     ...(variables.length > 0 ? [`Variables: ${variables.join(", ")}`] : []),
     ...notes.map((note) => `Note: ${note}`),
     ...(left.length > 0 ? ["Dropped:"] : []),
