@@ -1,7 +1,10 @@
 import { InputError } from "../model/errors.js";
 import { plural, quote } from "../model/text.js";
+import { ArtifactFolders } from "../runtime/scenarios/artifacts.js";
+import { emitPlaywright } from "../runtime/scenarios/emit.js";
+import type { Invocation } from "../runtime/scenarios/suites.js";
 import { RUN_EXIT } from "../runtime/scenarios/summary.js";
-import { print, printJson } from "./io.js";
+import { log, print, printJson } from "./io.js";
 import type { RunFlags } from "./run-command.js";
 import type { Selection } from "./run-selection.js";
 
@@ -31,5 +34,25 @@ export function validate(selection: Selection, { json }: RunFlags): number {
     print(
       `VALID ${quote(name).slice(1, -1)}: ${plural(steps, "step")}${needs.length > 0 ? `; it needs ${needs.join(", ")}` : ""}`,
     );
+  return RUN_EXIT.pass;
+}
+
+export function emit(selection: Selection, { json }: RunFlags, { cwd, env }: Invocation): number {
+  const all = checked(selection);
+  const onWeb = all.filter(({ scenario }) => scenario.browsers.length > 0);
+  if (onWeb.length === 0)
+    throw new InputError(`${selection.path} has no web block, so there is nothing for Playwright to run.`);
+  for (const { path } of all.filter((entry) => !onWeb.includes(entry)))
+    log(`reprise: ${path} has no web block, and is left out.`);
+  const folders = new ArtifactFolders(cwd);
+  const emitted = onWeb.map(({ path, stem, lookup, suite: { name, sample, isAlone } }) => {
+    const folder = folders.of(path, stem, isAlone ? undefined : sample?.folder, name);
+    return emitPlaywright(path, { folder, lookup, boot: sample?.boot, env });
+  });
+  for (const { spec, config, warnings } of emitted) {
+    warnings.forEach((warning) => log(`reprise: ${warning}`));
+    if (!json) print(`${spec}\n${config}`);
+  }
+  if (json) printJson({ ok: true, emitted });
   return RUN_EXIT.pass;
 }

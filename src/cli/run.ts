@@ -59,8 +59,10 @@ export async function run(path: string | undefined, flags: RunFlags, accepting: 
     return selection;
   };
   if (flags.validate !== undefined || flags.emit !== undefined) {
-    const { validate } = await import("./run-files.js");
-    return orFailure(flags.json, async () => validate(await selecting(), flags));
+    const { emit, validate } = await import("./run-files.js");
+    return orFailure(flags.json, async () =>
+      (flags.emit ? emit : validate)(await selecting(), flags, invocation),
+    );
   }
   let selection: Selection;
   try {

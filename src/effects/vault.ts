@@ -107,8 +107,8 @@ export class Vault implements Sealer {
   /** A selector may name what a secret variable holds, which the machines know only by its mask. */
   openQuery(query: Query): Query {
     const secretOf = (mask: string) => [...this.secrets].find(([, each]) => each === mask)?.[0] ?? mask;
-    const [selector, contains] = [query.selector, query.contains].map((text) =>
-      text?.replace(secretMasks, secretOf),
+    const [selector, contains] = [query.selector, query.contains].map(
+      (text) => text && (this.selectors.get(text) ?? text.replace(secretMasks, secretOf)),
     );
     return { ...query, selector, contains };
   }
@@ -159,17 +159,13 @@ export class Vault implements Sealer {
 
   /** A selector goes to the page itself, so one that spells a secret, as `password` may, can be had back. */
   maskSelectors<Value>(step: Value): Value {
-    return mapTexts(step, new Set([...maskedKeys, "into", "contains"]), (text) => {
+    return mapTexts(step, maskedKeys, (text) => {
       let masked = this.mask(text);
       if (masked === text) return text;
       while ((this.selectors.get(masked) ?? text) !== text) masked += " ";
       this.selectors.set(masked, text);
       return masked;
     });
-  }
-
-  openSelector(masked: string): string {
-    return this.selectors.get(masked) ?? masked;
   }
 
   maskScreen(screen: Screen): Screen {
