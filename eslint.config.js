@@ -60,6 +60,18 @@ export default defineConfig(
   },
   Object.entries(layers).map(importRules),
   {
+    files: ["journal", "effects", "runtime", "mcp", "cli"].map((layer) => `src/${layer}/**`),
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "CallExpression[callee.name=/^mkdir(Sync)?$/] Property[key.name='recursive']",
+          message: "That can spin for ever. Use makeFolder of src/journal/files.ts.",
+        },
+      ],
+    },
+  },
+  {
     // This runs in a browser, and shows text from any screen.
     files: ["src/viewer/client/**/*.{ts,tsx}"],
     languageOptions: { globals: globals.browser },

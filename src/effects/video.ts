@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, extname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { makeFolder } from "../journal/files.js";
 import { messageOf, Refusal } from "../model/errors.js";
 import type { Size } from "../model/screen.js";
 import type { Device } from "./device.js";
@@ -46,7 +47,7 @@ export async function startRecording(
     throw new Refusal(`A tool writes only under ${places.reach.join(", ")}. Choose an output_path there.`);
   if (existsSync(path))
     throw new Refusal(`${path} exists already, and is not overwritten. Choose another output_path.`);
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const stopFilm = format === ".mov" ? await device.target.film?.(path) : undefined;
   if (stopFilm) return { path, stop: async () => void (await stopFilm()) };
   if (isMovie(path) && !(await ffmpeg("-version").catch(() => false))) {

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { uptime } from "node:os";
 import { dirname } from "node:path";
 import { codeOf } from "../model/errors.js";
@@ -10,13 +10,27 @@ export const PRIVATE_FILE = 0o600;
 /** Each waits a millisecond longer, two seconds in all. */
 const RENAME_TRIES = 64;
 
+/** With its parents. Node's own `recursive` tries for ever where a folder exists but takes none, as under /proc. */
+export function makeFolder(path: string, mode?: number): void {
+  const isThere = () => existsSync(path) && statSync(path).isDirectory();
+  if (isThere()) return;
+  const parent = dirname(path);
+  if (parent !== path && !existsSync(parent)) makeFolder(parent, mode);
+  try {
+    mkdirSync(path, { mode });
+  } catch (error) {
+    // Another process may just have made it.
+    if (!isThere()) throw error;
+  }
+}
+
 export function makePrivateFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  makeFolder(path, 0o700);
 }
 
 /** Readers see the old file or the new one, also while several processes write it. */
 export function writeWhole(path: string, data: string | Uint8Array, mode = PRIVATE_FILE): void {
-  mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE_FILE ? 0o700 : undefined });
+  makeFolder(dirname(path), mode === PRIVATE_FILE ? 0o700 : undefined);
   const draft = `${path}.${randomBytes(4).toString("hex")}.tmp`;
   try {
     writeFileSync(draft, data, { mode, flag: "wx" });

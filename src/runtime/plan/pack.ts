@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readlinkSync, renameSync, rmSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { liesUnder } from "../../effects/reach.js";
-import { isDeviceName } from "../../journal/files.js";
+import { isDeviceName, makeFolder } from "../../journal/files.js";
 import { InputError, messageOf } from "../../model/errors.js";
 import { tryJson } from "../../model/json.js";
 import { quote } from "../../model/text.js";
@@ -71,7 +71,7 @@ function readPack(stage: string, url: string): { name: string; version: string }
 
 /** False if the folder is there already, as when another process was faster. */
 function moveIn(stage: string, folder: string): boolean {
-  mkdirSync(dirname(folder), { recursive: true });
+  makeFolder(dirname(folder));
   try {
     renameSync(stage, folder);
     return true;
@@ -91,7 +91,7 @@ export async function installPack(
   const url = publicAddress(address);
   let staging: string | undefined;
   try {
-    mkdirSync(packs, { recursive: true });
+    makeFolder(packs);
     staging = mkdtempSync(join(packs, ".staging-"));
     // A link that climbs out cannot come back in by a name that is not known beforehand.
     const stage = mkdtempSync(join(staging, "pack-"));

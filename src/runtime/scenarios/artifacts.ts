@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { keepFile } from "../../effects/scenario/kept-files.js";
-import { isDeviceName } from "../../journal/files.js";
+import { isDeviceName, makeFolder } from "../../journal/files.js";
 import { storedFrame } from "../../journal/frames.js";
 import type { JournalReader } from "../../journal/reader.js";
 import type { SkillRun } from "../../journal/skill-run.js";
@@ -101,6 +101,7 @@ export async function saveArtifacts(
     await save(() => (log === "" ? undefined : keepFile(join(results, `${safeName(id)}.log`), log)));
   await save(async () => keepFile(join(results, "run.html"), await pageOf(journal.path)));
   await save(() => {
+    makeFolder(results);
     cpSync(runFolder, join(results, "run"), {
       recursive: true,
       filter: (path) => basename(path) !== "targets",

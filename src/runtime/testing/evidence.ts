@@ -1,6 +1,6 @@
-import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isDeviceName, writeWhole } from "../../journal/files.js";
+import { isDeviceName, makeFolder, writeWhole } from "../../journal/files.js";
 import { FrameStore } from "../../journal/frames.js";
 import type { JournalReader } from "../../journal/reader.js";
 import type { SkillRun } from "../../journal/skill-run.js";
@@ -57,7 +57,7 @@ export async function saveEvidence(
     if (!report.ok && played.length > 0) {
       const copy = `${stem}_run`;
       rmSync(copy, { recursive: true, force: true });
-      mkdirSync(folder, { recursive: true });
+      makeFolder(folder);
       cpSync(dirname(journal.path), copy, {
         recursive: true,
         filter: (path) => basename(path) !== "targets",

@@ -1,6 +1,6 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { renameOver } from "../../../journal/files.js";
+import { makePrivateFolder, renameOver } from "../../../journal/files.js";
 import { codeOf, InputError, messageOf } from "../../../model/errors.js";
 import { freshState, maskState, phoneStateSchema, type PhoneState } from "./state.js";
 
@@ -28,7 +28,7 @@ export class StateStore {
     if (text !== this.onDisk) {
       const draft = `${this.file}.${process.pid}.tmp`;
       try {
-        if (this.onDisk === "") mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
+        if (this.onDisk === "") makePrivateFolder(dirname(this.file));
         writeFileSync(draft, text, { mode: 0o600 });
         renameOver(draft, this.file);
       } catch (error) {
