@@ -2,7 +2,7 @@ import { constants } from "node:os";
 import { InvalidArgumentError } from "commander";
 import { InputError } from "../model/errors.js";
 
-export const EXIT = { ok: 0, failed: 1, badInput: 2, sceneBudget: 66 } as const;
+export const EXIT = { ok: 0, failed: 1, badInput: 2, sceneBudget: 66, crashed: 70 } as const;
 
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);

@@ -1,14 +1,16 @@
-import { Command, CommanderError, Option } from "commander";
-import { InputError } from "../model/errors.js";
+import { Command, Option } from "commander";
+import { debug, startDebugging } from "../journal/debug.js";
 import type { Range } from "../model/event.js";
-import { suggestion } from "../model/suggest.js";
 import { placesFor } from "../runtime/config/places.js";
 import { version } from "../runtime/version.js";
 import type { ExportFormat, JournalQuery } from "../tools/tool.js";
 import { addAgentCommand } from "./agent-command.js";
+import { checkCommandWords, noSuchCommand } from "./command-words.js";
 import type { ConfigureFlags } from "./configure.js";
+import { crash, isBadInput, reportBadInput } from "./crash.js";
 import { addDaemonCommand } from "./daemon-command.js";
 import type { DoctorFlags } from "./doctor.js";
+import { addHelp } from "./help.js";
 import type { InspectFlags } from "./inspect.js";
 import type { InstallFlags } from "./install.js";
 import { assignments, collect, EXIT, log, portNumber, print, printJson, wholeNumber } from "./io.js";
@@ -31,6 +33,9 @@ const CLIENTS = "claude-code, claude-desktop, cursor, vscode or codex";
 const program = new Command("reprise")
   .description("Eyes and hands for AI agents over MCP, with a journal that replays, diffs and exports.")
   .version(version)
+  .option("--debug", "write stack traces, what was read and each journal event to stderr")
+  .on("option:debug", startDebugging)
+  .hook("preAction", () => debug(() => `reprise ${version}, Node ${process.version}, ${process.platform}`))
   .exitOverride()
   .showHelpAfterError("Add --help to see the usage.");
 
@@ -71,18 +76,13 @@ withServerFlags(program.command("serve", { isDefault: true }))
   .option("--http [port]", "serve it at 127.0.0.1:3846/mcp, with the inspector and the viewer", portNumber)
   .allowExcessArguments()
   .action(async ({ http, ...flags }: ServerFlags & { http?: number | true }, { args: [stray] }: Command) => {
-    if (stray !== undefined) {
-      const names = program.commands.map((known) => known.name());
-      throw new InputError(
-        `There is no command "${stray}".${suggestion(stray, names)} \`reprise --help\` lists them.`,
-      );
-    }
+    if (stray !== undefined) throw noSuchCommand(program, stray);
     if (http === undefined) await (await import("./serve.js")).serve(flags);
     else await (await import("./serve-http.js")).serveHttp(flags, http === true ? undefined : http);
   });
 
 withServerFlags(command("call", "call one tool, as a client would"))
-  .argument("<tool>")
+  .argument("<tool>", "its name, such as describe_screen, tap or status")
   .argument("[arguments]", "a JSON object")
   .action(async (tool: string, args: string | undefined, flags: ServerFlags & JsonFlag) => {
     process.exitCode = await (await import("./call.js")).call(tool, args, flags);
@@ -104,9 +104,12 @@ command("replay", "run the machines again on a journal, with no device")
     view({ about: "replay", run, until: flags.until }, flags),
   );
 
-withRange(command("diff", "say where two runs first differ").argument("<a>", RUN).argument("<b>")).action(
-  (a: string, b: string, flags: Range & JsonFlag) =>
-    view({ about: "diff", a, b, range: rangeOf(flags) }, flags),
+withRange(
+  command("diff", "say where two runs first differ")
+    .argument("<a>", RUN)
+    .argument("<b>", "the run to compare it with"),
+).action((a: string, b: string, flags: Range & JsonFlag) =>
+  view({ about: "diff", a, b, range: rangeOf(flags) }, flags),
 );
 
 withRange(
@@ -211,18 +214,16 @@ command("uninstall", "undo install; journals and skills stay")
     process.exitCode = await (await import("./install.js")).runUninstall(clients, flags);
   });
 
+addHelp(program);
+
 // A reader such as `head` may stop listening, which is no fault.
-process.stdout.on("error", () => {});
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+process.on("uncaughtException", (error) => crash(error, program.args[0]));
 
 try {
+  checkCommandWords(program, process.argv.slice(2));
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-  } else if (error instanceof InputError) {
-    log(`reprise: ${error.message}`);
-    process.exitCode = EXIT.badInput;
-  } else {
-    throw error;
-  }
+  if (!isBadInput(error)) crash(error, program.args[0]);
+  process.exitCode = reportBadInput(error);
 }

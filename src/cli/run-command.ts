@@ -138,7 +138,7 @@ export function addRunCommand(command: (name: string, description: string) => Co
     .description("turn another tool's tests into scenarios")
     .command("maestro")
     .description("write each Maestro flow as <name>.ios.yaml")
-    .argument("<flow...>")
+    .argument("<flow...>", "Maestro's YAML files")
     .option("-o, --out-dir <dir>", "where they go", ".")
     .option("--app <BUNDLE=NAME>", "the name under which an app is launched (repeatable)", collect)
     .option("--skip-unsupported", "leave a comment for what cannot be imported, and go on")

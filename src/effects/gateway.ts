@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { debugError } from "../journal/debug.js";
 import { makePrivateFolder, sha256 } from "../journal/files.js";
 import { FrameStore } from "../journal/frames.js";
 import type { JournalWriter } from "../journal/writer.js";
@@ -116,6 +117,7 @@ export class Gateway {
       if (error instanceof Refusal || error instanceof InputError)
         return { result: { status: "refused", error: message } };
       if (cancel.aborted) return { result: { status: "cancelled", error: "Cancelled." } };
+      debugError(error);
       if (error instanceof ModelFailure)
         return { result: { status: error.status, error: message, usage: error.usage } };
       if (!stop.signal.aborted) return { result: { status: "failed", error: message } };

@@ -21,6 +21,7 @@ import {
 } from "../model/event.js";
 import { tryJson } from "../model/json.js";
 import type { Screen } from "../model/screen.js";
+import { debug } from "./debug.js";
 import { EVENTS_FILE, makePrivateFolder, PRIVATE_FILE, sha256 } from "./files.js";
 
 export type RunHeader = Pick<EventOf<"start">, "version" | "command" | "cwd" | "target" | "tuning">;
@@ -123,7 +124,10 @@ export class JournalWriter {
       // The file may now end in half a line. Anything appended after it would make that line corrupt.
       throw (this.failure = new JournalFailure(this.path, error));
     }
-    for (const event of events) this.subject.next(event);
+    for (const event of events) {
+      debug(() => `run ${this.id} ${JSON.stringify(event)}`);
+      this.subject.next(event);
+    }
   }
 
   close(status: EventOf<"end">["status"]): void {

@@ -19,6 +19,7 @@ import {
   type Observable,
 } from "rxjs";
 import { samplerOf } from "../effects/models/sampler.js";
+import { debugError } from "../journal/debug.js";
 import { stepLabel, stepText } from "../model/describe.js";
 import type { EventOf } from "../model/event.js";
 import { suggestion } from "../model/suggest.js";
@@ -88,6 +89,8 @@ export function createServer(session: Session, { isBack = false } = {}): Server 
       };
       openCalls.add(requestId);
       const calling = session.call(tool, params.arguments, { signal, follow });
+      // The client is told only the message.
+      calling.catch(debugError);
       const result = toolResult(await calling.finally(() => openCalls.delete(requestId)));
       if (mustLook) result.content.push({ type: "text", text: NEW_RUN });
       mustLook = false;

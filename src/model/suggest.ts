@@ -4,8 +4,18 @@ import { quote } from "./text.js";
 /** " Did you mean …?" where one choice is close to what was written, else nothing. */
 export function suggestion(written: string, choices: readonly string[]): string {
   if (choices.length === 0) return "";
-  const best = closest(written, choices);
-  const close =
-    distance(written.toLowerCase(), best.toLowerCase()) <= Math.max(1, Math.floor(best.length / 3));
-  return close ? ` Did you mean ${quote(best)}?` : "";
+  const lower = written.toLowerCase();
+  const slip =
+    choices.find((choice) => choice.toLowerCase() === lower) ??
+    choices.find((choice) => isSwapOf(lower, choice.toLowerCase()));
+  const best = slip ?? closest(written, choices);
+  const close = distance(lower, best.toLowerCase()) <= Math.max(1, Math.floor(best.length / 3));
+  return slip !== undefined || close ? ` Did you mean ${quote(best)}?` : "";
+}
+
+/** Two neighbours changed places: one slip, which the distance counts as two. */
+function isSwapOf(written: string, choice: string): boolean {
+  if (written.length !== choice.length) return false;
+  const at = choice.split("").findIndex((letter, index) => letter !== written[index]);
+  return written === choice.slice(0, at) + choice.charAt(at + 1) + choice.charAt(at) + choice.slice(at + 2);
 }

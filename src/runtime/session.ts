@@ -8,6 +8,7 @@ import { liesUnder } from "../effects/reach.js";
 import type { SkillProgress } from "../effects/skills/restore.js";
 import { openTarget as openBySpec } from "../effects/targets/open.js";
 import { Vault } from "../effects/vault.js";
+import { maskErrorsWith, maskInPlace } from "../journal/debug.js";
 import type { StoredImage } from "../journal/frames.js";
 import { JournalFailure, JournalWriter } from "../journal/writer.js";
 import { handleSchema } from "../model/action.js";
@@ -136,7 +137,10 @@ export class Session {
         ? await this.serve(tool, args, options)
         : await this.answer(tool, args, options);
     } catch (error) {
-      if (!(error instanceof InputError || error instanceof Refusal)) throw error;
+      if (!(error instanceof InputError || error instanceof Refusal)) {
+        maskInPlace(error, (text) => this.vault.mask(text));
+        throw error;
+      }
       const text = this.vault.mask(error.message);
       if (tool.toolset !== "journal" && tool.toolset !== "inspect" && !this.closing)
         this.note({ type: "rejected", tool: tool.name, error: text });
@@ -374,6 +378,7 @@ export class Session {
       },
     });
     journal.events.subscribe(this.written);
+    journal.events.subscribe({ complete: maskErrorsWith((text) => this.vault.mask(text)) });
     return (this.live = new LiveRun(journal, gateway, loop));
   }
 }

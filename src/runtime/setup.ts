@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { Natives, type NativeOptions } from "../effects/natives.js";
 import { Policy } from "../effects/policy.js";
 import type { SkillPlaces } from "../effects/skills/catalogue.js";
+import { debug } from "../journal/debug.js";
 import { InputError, messageOf, Refusal } from "../model/errors.js";
 import type { Tuning } from "../model/job.js";
 import { quote } from "../model/text.js";
@@ -52,6 +53,7 @@ export interface Setup {
 /** Throws `InputError` for settings or a target that cannot be used. Bad permissions only close the tools. */
 export function loadSetup({ cwd, env, authority, target, tools, inspects, overrides }: SetupOptions): Setup {
   const places = placesFor(cwd, env);
+  debug(() => `configuration folders: ${places.folders.map(({ path }) => path).join(", ")}`);
   const warnings: string[] = [];
   const settings = { ...loadSettings(places, env, (warning) => warnings.push(warning)), ...overrides };
   const permissions = new Permissions(places, env, authority, settings.urlSchemes);

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { debug } from "../../journal/debug.js";
 import { InputError, messageOf } from "../../model/errors.js";
 
 const LARGEST_FILE_MB = 64;
@@ -33,6 +34,7 @@ export function readBytes(path: string): Buffer {
   try {
     if (statSync(path).size > LARGEST_FILE_MB * 2 ** 20)
       throw new Error(`it is larger than ${LARGEST_FILE_MB} MB`);
+    debug(() => `read ${path}`);
     return readFileSync(path);
   } catch (error) {
     throw new InputError(`${path} cannot be read (${messageOf(error)}).`);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { ParseError } from "jsonc-parser";
 import type { z } from "zod";
+import { debug } from "../../journal/debug.js";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
 import { firstIssue } from "../../model/issues.js";
 import { tryJson } from "../../model/json.js";
@@ -16,6 +17,7 @@ export function readJsonFile<Value>(path: string, schema: z.ZodType<Value>): Val
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw new InputError(`${path} cannot be read (${messageOf(error)}). Mend or remove it.`);
   }
+  debug(() => `read ${path}`);
   const json = tryJson(text);
   if (json === undefined) throw new InputError(`${path}:${syntaxFault(text)}. Mend the file, or remove it.`);
   const parsed = schema.safeParse(json);

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Proxy } from "../../effects/models/agent.js";
+import { debug } from "../../journal/debug.js";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
 import { decodeText } from "../../model/text.js";
 import { userHomeOf, type Environment, type Places } from "./places.js";
@@ -18,6 +19,7 @@ export function readTextFile(path: string): string | undefined {
   try {
     // A pipe or a device would never end.
     if (!statSync(path).isFile()) throw new Error("it is not a file");
+    debug(() => `read ${path}`);
     return decodeText(readFileSync(path));
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;

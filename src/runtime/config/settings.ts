@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { debug } from "../../journal/debug.js";
 import { InputError } from "../../model/errors.js";
 import { firstIssue } from "../../model/issues.js";
 import type { Tuning } from "../../model/job.js";
+import { withoutSecrets } from "../../model/secret.js";
 import { readJsonFile } from "./json-file.js";
 import { guardedModelSettings, modelSettings } from "./model-settings.js";
 import type { Environment, Places } from "./places.js";
@@ -221,7 +223,12 @@ export function loadSettings(places: Places, env: Environment, warn: (message: s
   const entries = settingsSchema.keyof().options.map((key) => {
     for (const source of sources) {
       const found = source.read(key);
-      if (found) return [key, checked(key, found.value, found.place)];
+      if (!found) continue;
+      const value = checked(key, found.value, found.place);
+      // An address may carry a password or a token, and a proxy's need not have a scheme.
+      const shown = typeof value === "string" ? withoutSecrets(value).replace(/^[^/]*@/, "") : value;
+      debug(() => `setting ${key} = ${JSON.stringify(shown)} (${found.place})`);
+      return [key, value];
     }
     return [key, undefined];
   });
