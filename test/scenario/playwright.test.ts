@@ -136,7 +136,9 @@ steps:
   - tap: Name
   - type: replaced
   - type: '\${WHO} ${AWKWARD}'
-  - type: { into: "#password", text: "\${PASSWORD}" }
+  - type: { into: Password, text: "\${PASSWORD}" }
+  - tap: Gift
+  - assert_visible: { label: "#gift", state: checked }
   - measure: { name: greeting, action: "tap:Greet", until: "text=/^Hello/", max_seconds: 60 }
   - assert_visible: { label: status, contains: 'Hello \${WHO} ${AWKWARD}, 14 signs' }
   - http:

@@ -6,14 +6,16 @@ function labelled(page: Page, label: string): Locator {
   const exact = true;
   const text = page.getByText(label, { exact });
   const caption = text.and(page.locator("label, label *")).filter({ visible: true });
-  const matches = page
+  const marked = "[data-test=" + JSON.stringify(label) + "]";
+  const named = page
     .getByRole("button", { name: label, exact })
     .or(page.getByRole("link", { name: label, exact }))
-    .or(page.locator("[data-test=" + JSON.stringify(label) + "]"))
-    .or(text)
-    .or(page.locator(":scope", { hasNot: caption }).getByLabel(label, { exact }))
-    .or(page.locator(":scope", { hasNot: caption }).getByPlaceholder(label, { exact }));
-  return matches.filter({ hasNot: matches.and(page.locator("*")) }).describe(JSON.stringify(label));
+    .or(page.locator(marked + ":not(input, select, textarea)"))
+    .or(text.and(page.locator(":not(label, label *)")))
+    .or(caption);
+  const field = page.getByLabel(label, { exact }).or(page.getByPlaceholder(label, { exact })).or(page.locator(marked));
+  const matches = named.or(page.locator(":scope", { hasNot: caption }).locator(field));
+  return matches.filter({ hasNot: named }).describe(JSON.stringify(label));
 }`,
 
   byRole: String.raw`
@@ -61,7 +63,7 @@ function showing(page: Page, text: string): Locator {
 
   words: String.raw`
 function words(text: string, alone = false): RegExp {
-  const source = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const source = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, alone ? "\\s*" : "\\s+");
   if (alone) return new RegExp("^\\s*" + source + "\\s*$");
   return new RegExp((/^\w/.test(text) ? "\\b" : "") + source + (/\w$/.test(text) ? "\\b" : ""), "i");
 }`,
