@@ -27,6 +27,9 @@ export interface EmitOptions {
 /** A shorter value would be found inside other words. */
 const SHORTEST_SECRET = 4;
 
+/** PWD is the shell's folder. */
+const isSecret = (name: string) => soundsSecret(name) && isVariableName(name) && name !== "PWD";
+
 /** Writes a scenario as a spec and a config for Playwright Test, and gives their paths. */
 export function emitPlaywright(
   file: string,
@@ -111,7 +114,7 @@ function parseMarked(
     return parseScenario(
       source,
       file,
-      (name) => (soundsSecret(name) ? marks.for(name, lookup(name)) : lookup(name)),
+      (name) => (isSecret(name) ? marks.for(name, lookup(name)) : lookup(name)),
       boot,
     );
   } catch (error) {
@@ -126,12 +129,9 @@ function parseMarked(
 
 /** A sample's boot comes with its variables filled in. */
 function withoutSecrets(boot: Boot, env: EmitOptions["env"], marks: Marks): Boot {
-  const isSecret = (name: string) => soundsSecret(name) && isVariableName(name);
   const secrets = Object.entries({ ...boot.env, ...env })
     .flatMap(([name, value]) =>
-      value && value.length >= SHORTEST_SECRET && isSecret(name) && !/^(OLD)?PWD$/.test(name)
-        ? [{ name, value }]
-        : [],
+      value && value.length >= SHORTEST_SECRET && isSecret(name) ? [{ name, value }] : [],
     )
     .map(({ name, value }) => [value, { name }] as const);
   const split = splitAt(new Map(secrets));

@@ -75,8 +75,13 @@ export class Code {
       if (sign === "\x7f" || (sign === "-" && coded.includes("["))) return whole;
       return sign.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&");
     });
-    const isFixed = this.piecesOf(source).every((piece) => typeof piece === "string");
-    return isFixed ? `/${source}/${flags}` : `new RegExp(${argumentsOf(this.text(source), jsonLine(flags))})`;
+    return this.isFixed(source)
+      ? `/${source}/${flags}`
+      : `new RegExp(${this.text(source)}, ${jsonLine(flags)})`;
+  }
+
+  isFixed(text: string): boolean {
+    return this.piecesOf(text).every((piece) => typeof piece === "string");
   }
 
   /** For a reader: on one line, with each variable by its name. */

@@ -14,7 +14,7 @@ export interface Stage {
   code: Code;
   boot?: Boot;
   /** A path of the scenario's, as one from the spec's folder. */
-  fromSpec(path: string): string;
+  fromSpec: (path: string) => string;
   locator(selector: string): string;
   /** Such as `login.yaml:7`. */
   place: string;
@@ -23,8 +23,12 @@ export interface Stage {
 }
 
 const list = (items: string[]) => `[${items.join(", ")}]`;
-const pathOf = (path: string, stage: Stage) =>
-  stage.code.call("beside", stage.code.text(stage.fromSpec(path)));
+/** A variable may turn out to hold a whole path. */
+const pathOf = (path: string, { code, fromSpec }: Stage) =>
+  code.call(
+    "beside",
+    ...(code.isFixed(path) ? [fromSpec(path)] : [fromSpec("."), path]).map((part) => code.text(part)),
+  );
 const textsOf = (texts: Record<string, string> | undefined, code: Code) =>
   objectOf(
     Object.fromEntries(

@@ -7,8 +7,8 @@ function missing(name: string): never {
 
   beside: String.raw`
 /** A path from this file's folder. */
-function beside(path: string): string {
-  return resolve(dirname(test.info().file), path);
+function beside(...path: string[]): string {
+  return resolve(dirname(test.info().file), ...path);
 }`,
 
   start: String.raw`
