@@ -149,7 +149,7 @@ describe.runIf(hasCorpus())("the corpus", () => {
     const forbidden = await play("forbidden");
     expect(forbidden).toMatchObject({
       code: 1,
-      scenarios: [{ error: expect.stringContaining("pinch"), steps: [] }],
+      scenarios: [{ error: expect.stringContaining("two fingers"), steps: [] }],
     });
     const typo = await space.reprise("run", "--validate", "samples/game-scene/scenarios/budget-typo.yaml");
     expect(typo).toMatchObject({
