@@ -79,7 +79,7 @@ export async function select(
   }
   const plan = await loadPlan({
     config: source.path === undefined ? discoverPlan(cwd, userHomeOf(env)) : resolve(cwd, source.path),
-    ...{ env, set: asked, local: flags.local, writes: !onlyChecks },
+    ...{ env, vars: invocation.vars, set: asked, local: flags.local, writes: !onlyChecks },
     compose: flags.recompose ? "force" : flags.compose ? "auto" : "never",
     lock: accepting ? "rewrite" : flags.frozen ? "frozen" : flags.locked ? "locked" : "update",
   });

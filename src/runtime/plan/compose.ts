@@ -15,7 +15,7 @@ import { readTextFile } from "../config/model-access.js";
 import { version } from "../version.js";
 import type { Archetype } from "./archetype.js";
 import { settleBuild } from "./build.js";
-import { bootOf, type Surroundings } from "./entry-boot.js";
+import { bootOf, layersOf, type Surroundings } from "./entry-boot.js";
 import { isFolder, SAMPLE_FILE, variableIn } from "./tree.js";
 import type { Sample } from "./types.js";
 
@@ -38,7 +38,7 @@ function scopeOf(entry: Entry, archetype: Archetype, around: Surroundings): Scop
     defaultsOf(archetype, "env"),
     Object.fromEntries(optional),
   ];
-  const scope = new Scope([entry.vars, entry.bootEnv, around.planEnv, ...defaults], outer, archetype.folder);
+  const scope = new Scope([...layersOf(entry, around), ...defaults], outer, archetype.folder);
   const faults: string[] = [];
   for (const [kind, key] of [
     ["vars", "vars"],

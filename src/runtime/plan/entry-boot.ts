@@ -3,17 +3,25 @@ import type { z } from "zod";
 import { InputError } from "../../model/errors.js";
 import type { Boot } from "../../model/scenario.js";
 import type { Definitions, Entry, Written } from "../../skills/plan/entries.js";
-import { READY_SECONDS } from "../../skills/plan/schemas.js";
+import { READY_SECONDS, type ScenarioSet } from "../../skills/plan/schemas.js";
 import type { Scope } from "../../skills/plan/scope.js";
 import { flag, port, seconds } from "../../skills/scenario/values.js";
+import { escapeVariables } from "../../skills/variables.js";
 import type { PlanOptions } from "./types.js";
 
 /** What the entries of a plan have in common. */
-export interface Surroundings extends Required<PlanOptions> {
+export interface Surroundings extends PlanOptions {
+  set: ScenarioSet;
   root: string;
   /** The folder of the plan. */
   tree: string;
   planEnv: Definitions;
+}
+
+/** Where an entry's variables are defined, highest precedence first. */
+export function layersOf({ vars, bootEnv }: Entry, around: Surroundings): Definitions[] {
+  const given = Object.entries(around.vars ?? {}).map(([name, value]) => [name, { text: escapeVariables(value), place: "--var" }] as const);
+  return [Object.fromEntries(given), vars, bootEnv, around.planEnv];
 }
 
 /** The numbers and switches of an entry's boot, where it gives them. */

@@ -6,7 +6,7 @@ import { suggestion } from "../../model/suggest.js";
 import { quote, tidy } from "../../model/text.js";
 import type { Entry, Written } from "../../skills/plan/entries.js";
 import { Scope } from "../../skills/plan/scope.js";
-import { bootLimitsOf, bootOf, type Surroundings } from "./entry-boot.js";
+import { bootLimitsOf, bootOf, layersOf, type Surroundings } from "./entry-boot.js";
 import { sampleFileAt, sampleIn } from "./sample.js";
 import { SAMPLE_FILE, variableIn } from "./tree.js";
 import type { DeclaredScenario, Sample } from "./types.js";
@@ -18,8 +18,7 @@ export function localSample(entry: Entry, local: Written, around: Surroundings):
   const file = sampleFileAt(resolve(around.tree, local.text));
   if (!isFile(file))
     throw new InputError(`${local.place}: There is no ${file}. The path starts at ${around.tree}.`);
-  const layers = [entry.vars, entry.bootEnv, around.planEnv];
-  const scope = new Scope(layers, (name) => variableIn(around.env, name), dirname(file));
+  const scope = new Scope(layersOf(entry, around), (name) => variableIn(around.env, name), dirname(file));
   const { sample, checkFiles, saysHowLongToWait } = sampleIn(file, scope, around.set);
   const env = scope.fillMap(around.planEnv);
   const boot = chosenBoot(entry, sample.boot, saysHowLongToWait, scope, around.root);

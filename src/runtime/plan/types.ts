@@ -32,6 +32,8 @@ export interface PlanOptions {
   /** The path of mirroir.yaml. */
   config: string;
   env: Environment;
+  /** Given on the command line. They come before all others. */
+  vars?: Record<string, string>;
   /** Absent: the plan's default_set. */
   set?: ScenarioSet;
   /** Whether mirroir.local.yaml is read. */
