@@ -49,6 +49,14 @@ export function obstaclesOf(apps: string[], skill: string, places: Places, simul
   });
 }
 
+/** The obstacles of one APP.md, whichever app it names. */
+export function obstaclesIn(path: string): Obstacle[] {
+  const guide = isFile(path)
+    ? unlessRefused(() => readGuide(decodeText(readBytes(path)), path))?.guide
+    : undefined;
+  return guide?.obstacleMode === "auto" ? guide.obstacles : [];
+}
+
 /** A skill plays without a guide that cannot be read. */
 export function unlessRefused<Read>(read: () => Read): Read | undefined {
   try {

@@ -41,7 +41,9 @@ test("a variable comes from vars, boot.env, the plan, the archetype, the environ
     readyTimeoutSeconds: 60,
   });
   expect(readSample(sample.folder, { env: {}, set: "must_pass" }).boot).toEqual(sample.boot);
-  expect((await firstEntry(space, { vars: { A: "${B}" } })).sample.scenarios[0].text).toContain('"${$}{B}234');
+  expect((await firstEntry(space, { vars: { A: "${B}" } })).sample.scenarios[0].text).toContain(
+    '"${$}{B}234',
+  );
 });
 
 test("no secret reaches .build, by its name or inside another variable", async () => {

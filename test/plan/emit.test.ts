@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { emitterFor } from "../../src/runtime/plan/emit/index.js";
+import { blockOf, scenarioText } from "../../src/runtime/plan/emit/scenario-text.js";
 import { loadSetup } from "../../src/runtime/setup.js";
 import { sessionIn } from "../support/session.js";
-import { skillOf, workspace } from "../support/workspace.js";
+import { noFrames, skillOf, workspace } from "../support/workspace.js";
 import { load } from "./support.js";
 
 const stepsOf = (text) => [...text.matchAll(/^ {2}- (.*)$/gm)].map(([, step]) => step);
@@ -97,4 +99,83 @@ test("save_compiled emits the steps that were noted", async () => {
       'tap: "General"',
     ],
   ]);
+});
+
+test("a page's flow becomes selectors that name what was touched", () => {
+  const element = (text, role, y) => ({ text, role, box: { x: 0, y, w: 9, h: 9 } });
+  const elements = [
+    element("Open", "heading", 0),
+    element("Open", "button", 10),
+    element("Open", "button", 20),
+    element("#1", "row", 30),
+  ];
+  const before = { elements };
+  const typing = (text) => ({ step: { type: "type", text } });
+  const beats = [
+    { step: { type: "launch", name: "Shop" } },
+    { step: tap("Open"), before, element: elements[2] },
+    ...[typing("a"), typing("${PASSWORD}")],
+    { step: tap("#1"), before, element: elements[3] },
+    { step: { type: "wait_for", label: "a >> b", gone: true } },
+    { step: { type: "back" }, after: { elements, url: "http://shop.test/list" } },
+  ];
+  const write = (some) =>
+    scenarioText(blockOf(some, "Shop", { type: "web", url: "http://me:pw@shop.test/" }), "f");
+  expect(parse(write(beats)).steps).toEqual([
+    { target: { kind: "web", url: "http://shop.test/" } },
+    { tap: 'role=button[name="Open"i] >> nth=1' },
+    { type: { text: "a${PASSWORD}", into: ":focus" } },
+    { tap: 'text="#1"' },
+    { assert_not_visible: { label: "text=/a \\x3e\\x3e b/i >> visible=true", last: true } },
+    { open_url: "http://shop.test/list" },
+  ]);
+  expect(() => write([beats[0], { ...beats[1], before: { elements, more: ["above"] } }])).toThrow(
+    /how far it has scrolled/,
+  );
+  expect(() => write([beats[0], { step: { type: "screenshot", name: " " } }])).toThrow(/cannot hold it/);
+});
+
+const club = `---
+app: Club
+---
+
+## Simulator
+- root: start
+
+## Simulator Screen start
+- title: Club
+- element row: "Members" → members
+
+## Simulator Screen members
+- title: Members
+- back: start
+- element row: "Say \\"\${HOME}\\"" → note
+
+## Simulator Screen note
+- title: Note
+- back: members
+
+## Simulator Obstacle rate
+- title: "Enjoying Club?"
+- trigger: after_n_taps:1
+- element button: "Not Now"
+`;
+
+test("reprise run passes what an exploration and a led session emitted, past the dialog that they met", async () => {
+  const space = workspace(noFrames);
+  const target = `sim:${space.write("club/APP.md", club)}`;
+  const session = sessionIn(space, target);
+  const generate = async (action, args = {}) =>
+    (await session.call("generate_skill", { action, app_name: "Club", emit: true, ...args })).text;
+  const tapping = async (text) =>
+    expect(await session.call("tap", { text })).toMatchObject({ isError: false });
+  await generate("start", { goals: ["First", "Second"] });
+  for (const text of ["Members", "Not Now"]) await tapping(text);
+  await generate("finish");
+  await tapping('Say "${HOME}"');
+  expect(await generate("finish")).toContain("second.ios.yaml");
+  expect(await generate("explore")).toContain("Emitted 1 scenario");
+  await session.end();
+  const passing = await space.reprise("run", "--target", target);
+  expect(passing, passing.stdout).toMatchObject({ code: 0, stdout: expect.stringContaining("3 passed") });
 });

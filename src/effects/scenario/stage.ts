@@ -11,7 +11,7 @@ import type { Report, Staging, Task, TaskOf } from "../../model/task.js";
 import { clip } from "../../model/text.js";
 import { fillRemembered } from "../../skills/needs-model.js";
 import type { Device } from "../device.js";
-import { obstaclesOf } from "../guides.js";
+import { obstaclesIn, obstaclesOf } from "../guides.js";
 import type { SkillLoading } from "../skills/load.js";
 import { scenesOf } from "../skills/scenes.js";
 import type { Vault } from "../vault.js";
@@ -42,6 +42,8 @@ export interface StageOrder extends Omit<CrewOrder, "mask"> {
   subject: Subject;
   /** The scenario's own path, or one that stands for it where that is not the user's to write beside. */
   screensBeside: string;
+  /** Where its sample would have an APP.md. */
+  guide?: string;
   accepting: boolean;
   judgeOf: (profile: string) => JudgeProfile;
 }
@@ -85,7 +87,10 @@ export class Stage {
       ...blocks.flatMap(({ surface, app = scenario.app }) => (surface === "web" ? [] : (app ?? []))),
       ...steps.flatMap((step) => (step.type === "launch" ? [step.name] : [])),
     ];
-    const obstacles = obstaclesOf(apps, path, places, phone?.type === "sim" ? phone.apps : undefined);
+    const obstacles = [
+      ...(this.order.guide === undefined ? [] : obstaclesIn(this.order.guide)),
+      ...obstaclesOf(apps, path, places, phone?.type === "sim" ? phone.apps : undefined),
+    ];
     const toured = touredSteps(scenario);
     if (phone && Object.keys(toured).length > 0)
       this.tourFile = new TourFile(this.order.screensBeside, text, phone.type);

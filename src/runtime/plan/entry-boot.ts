@@ -20,7 +20,9 @@ export interface Surroundings extends PlanOptions {
 
 /** Where an entry's variables are defined, highest precedence first. */
 export function layersOf({ vars, bootEnv }: Entry, around: Surroundings): Definitions[] {
-  const given = Object.entries(around.vars ?? {}).map(([name, value]) => [name, { text: escapeVariables(value), place: "--var" }] as const);
+  const given = Object.entries(around.vars ?? {}).map(
+    ([name, value]) => [name, { text: escapeVariables(value), place: "--var" }] as const,
+  );
   return [Object.fromEntries(given), vars, bootEnv, around.planEnv];
 }
 

@@ -148,6 +148,7 @@ export class Director {
       screensBeside: isComposed
         ? join(this.harnessFolder, "screens", safeName(suite.name), basename(path))
         : path,
+      guide: sample && join(sample.folder, "APP.md"),
       stdoutFileOf: (id) => join(folder, `${safeName(id)}.stdout.txt`),
       judgeOf: (profile) =>
         judgeProfile(profile, {

@@ -2,6 +2,7 @@ import type { TargetSpec } from "../../../effects/targets/target.js";
 import { InputError } from "../../../model/errors.js";
 import { isObject } from "../../../model/json.js";
 import { holdsSecret } from "../../../model/secret.js";
+import { parseScenario } from "../../../skills/scenario/parse.js";
 import { escapeVariables } from "../../../skills/variables.js";
 import { jsonLine } from "../../../skills/write-verb.js";
 import { checkCounting, plainLines, type Beat, type Line } from "./flow.js";
@@ -49,5 +50,11 @@ export function scenarioText({ kind, opening, lines }: Block, name: string): str
   const head = `# ${MARK}, which overwrites this file when it emits the flow again. Delete this line to keep your changes.`;
   const text = [head, "version: 1", `name: ${jsonLine(name)}`, "steps:", ...steps, ""].join("\n");
   if (holdsSecret(text)) throw new InputError("it holds a secret that no variable stands for");
+  try {
+    parseScenario(text, name, () => undefined);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`a scenario cannot hold it (${error.message.split("\n")[0]})`);
+  }
   return text;
 }

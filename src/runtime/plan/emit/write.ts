@@ -69,10 +69,14 @@ export function emitFlows(
     file,
     text: existsSync(file) ? undefined : text,
   });
+  const [guideFile, bareGuide] = [join(folder, "APP.md"), `---\nversion: 1\napp: ${jsonLine(app)}\n---\n`];
   // The plan comes last, so that it never names what is not there yet.
   const edits: Edit[] = [
     ...[...scenarios].map(([file, text]) => ({ file: join(folder, file), text })),
-    ifAbsent(join(folder, "APP.md"), guide ?? `---\nversion: 1\napp: ${jsonLine(app)}\n---\n`),
+    // One that says nothing yet gives way to a twin.
+    readTextFile(guideFile) === bareGuide
+      ? { file: guideFile, text: guide }
+      : ifAbsent(guideFile, guide ?? bareGuide),
     ifAbsent(join(tree, "drift-defaults.yaml"), DRIFT_DEFAULTS),
     sampleEdit(join(folder, SAMPLE_FILE), [...scenarios.keys()]),
     planEdit(join(tree, PLAN_FILE), slug),
