@@ -1,4 +1,4 @@
-import type { Tab } from "../targets/web/tab.js";
+import type { CdpDriver } from "../targets/web/cdp/cdp-driver.js";
 import { ignore } from "../targets/web/waiting.js";
 import type { Move } from "./witness.js";
 
@@ -13,12 +13,12 @@ export class BrowserMoves {
   private current?: string;
 
   constructor(
-    private readonly tab: Tab,
+    private readonly driver: CdpDriver,
     onMove: (move: Move) => void,
   ) {
-    const { session, top } = tab;
+    const { session, id } = driver;
     const arrive = (frameId: string, url: string) => {
-      if (frameId !== top.id) return;
+      if (frameId !== id) return;
       // The browser may be slow to give its history, or refuse while a page commits. Until then, this is the likely one.
       if (url !== this.current) this.previous = url === this.previous ? undefined : this.current;
       this.current = url;
@@ -26,10 +26,10 @@ export class BrowserMoves {
       this.readHistory();
     };
     session.on("Page.frameRequestedNavigation", ({ frameId, disposition }) => {
-      if (frameId === top.id && disposition === "currentTab") this.isRequested = true;
+      if (frameId === id && disposition === "currentTab") this.isRequested = true;
     });
     session.on("Page.frameStartedNavigating", ({ frameId, url, navigationType }) => {
-      if (frameId !== top.id) return;
+      if (frameId !== id) return;
       const isHistory = /history|restore/i.test(navigationType);
       const isPages = this.isRequested || (isHistory && performance.now() - this.touchedAt < CONSEQUENCE_MS);
       this.isRequested = false;
@@ -47,7 +47,7 @@ export class BrowserMoves {
   }
 
   private readHistory(): void {
-    this.tab.session.send("Page.getNavigationHistory").then(({ entries, currentIndex }) => {
+    this.driver.session.send("Page.getNavigationHistory").then(({ entries, currentIndex }) => {
       [this.previous, this.current] = [entries[currentIndex - 1]?.url, entries[currentIndex]?.url];
     }, ignore);
   }

@@ -1,5 +1,6 @@
 import { InputError } from "../../model/errors.js";
 import type { TargetHost, TargetSpec } from "../targets/target.js";
+import { isChromium } from "../targets/web/engine.js";
 import { WebTarget } from "../targets/web/web-target.js";
 import { createWindowTarget } from "../targets/window/index.js";
 import { StandIn } from "./stand-in.js";
@@ -9,6 +10,10 @@ import { WindowWitness, type WatchOptions } from "./window-witness.js";
 /** Throws `InputError` unless a person could work this target. */
 export function checkRecordable(spec: TargetSpec, env: Record<string, string | undefined>): void {
   if (spec.type === "sim" || spec.type === "image") throw windowless(spec.type);
+  if (spec.type === "web" && !isChromium(spec))
+    throw new InputError(
+      `Recording needs Chromium, and cannot hear what is done in ${spec.engine}. Set browserEngine to chromium.`,
+    );
   const hasDisplay = process.platform !== "linux" || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
   if (spec.type === "web" && !spec.cdp && !hasDisplay) {
     throw new InputError(

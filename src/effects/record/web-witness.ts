@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { holdsPoint, touchPoint, type Screen } from "../../model/screen.js";
 import { atMost } from "../device.js";
 import type { Picture } from "../targets/target.js";
+import { CdpDriver } from "../targets/web/cdp/cdp-driver.js";
 import type { Reading } from "../targets/web/page/types.js";
 import { toScreen } from "../targets/web/read-page.js";
 import type { Tab } from "../targets/web/tab.js";
@@ -94,8 +95,8 @@ export class WebWitness implements Witness {
   private async attach(tab: Tab): Promise<void> {
     if (this.heard.has(tab)) return;
     this.heard.add(tab);
-    const { session } = tab;
-    const moves = new BrowserMoves(tab, (move) => this.tell({ type: "move", move }));
+    const { session } = driverOf(tab);
+    const moves = new BrowserMoves(driverOf(tab), (move) => this.tell({ type: "move", move }));
     session.on("Runtime.bindingCalled", ({ name, payload }) => {
       if (name !== BINDING) return;
       const { motion, passedOver, ms, reading } = JSON.parse(payload) as PageReport;
@@ -142,9 +143,14 @@ export class WebWitness implements Witness {
   }
 }
 
+function driverOf({ driver }: Tab): CdpDriver {
+  if (driver instanceof CdpDriver) return driver;
+  throw new Error("Only Chromium can be recorded.");
+}
+
 /** Runs in every document of the tab, now and to come. */
-function inject({ session }: Tab, source: string): Promise<unknown> {
-  return session.send("Page.addScriptToEvaluateOnNewDocument", {
+function inject(tab: Tab, source: string): Promise<unknown> {
+  return driverOf(tab).session.send("Page.addScriptToEvaluateOnNewDocument", {
     source,
     worldName: WORLD,
     runImmediately: true,

@@ -177,7 +177,9 @@ export interface WebSpec {
   url?: string;
   /** The debugging address of a browser that is already running, which is then a shared device. */
   cdp?: string;
-  /** The browser's program. Absent: the first Chromium or Chrome found. */
+  /** Absent: Chromium. */
+  engine?: "chromium" | "firefox" | "webkit";
+  /** That engine's program. Absent: the first that is found. */
   browserPath?: string;
   /** Absent: headless where there is no display. */
   headless?: boolean;

@@ -131,10 +131,18 @@ export const settingsSchema = z.object({
     .string()
     .optional()
     .describe("A Swift library that is built already, in place of reprise's own build"),
+  browserEngine: z
+    .enum(["chromium", "firefox", "webkit"])
+    .default("chromium")
+    .describe("The [browser](web.md#firefox-and-webkit) of a web target"),
+  firefoxPath: z
+    .string()
+    .optional()
+    .describe("Firefox's program; by default, Playwright's build or the first Firefox found"),
   browserPath: z
     .string()
     .optional()
-    .describe("The browser's program; by default, the first Chromium or Chrome found"),
+    .describe("Chromium's program; by default, the first Chromium or Chrome found"),
   browserHeadless: z.boolean().optional().describe("By default, true where there is no display"),
   browserWidth: points.default(1280).describe("The page's width in points"),
   browserHeight: points.default(720).describe("The page's height in points"),
@@ -157,6 +165,7 @@ type Key = keyof Settings;
 /** These start a program or widen a client's reach, so a project must be trusted to set them. */
 export const guardedSettings: Key[] = [
   "browserPath",
+  "firefoxPath",
   "nativeLibrary",
   "mirroringBundleID",
   "yoloModelPath",

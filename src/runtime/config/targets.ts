@@ -12,7 +12,7 @@ import { aliasSchema, routeTo } from "./remote.js";
 import { settingsSchema, type Settings } from "./settings.js";
 import { isTrusted, TRUST_HINT } from "./trust.js";
 
-const { browserWidth, browserHeight, browserScale } = settingsSchema.shape;
+const { browserEngine, browserWidth, browserHeight, browserScale } = settingsSchema.shape;
 
 const ssh = aliasSchema.optional();
 
@@ -22,6 +22,7 @@ const entrySchema = z.discriminatedUnion("type", [
     type: z.literal("web"),
     url: z.url().optional(),
     cdp: z.url().optional(),
+    engine: browserEngine.unwrap().optional(),
     width: browserWidth.unwrap().optional(),
     height: browserHeight.unwrap().optional(),
     scale: browserScale.unwrap().optional(),
@@ -221,16 +222,21 @@ export class TargetCatalog {
   private web(entry: {
     url?: string;
     cdp?: string;
+    engine?: WebSpec["engine"];
     width?: number;
     height?: number;
     scale?: number;
   }): WebSpec {
     const { settings } = this;
+    const engine = entry.engine ?? (entry.cdp ? "chromium" : settings.browserEngine);
     return {
       type: "web",
       url: entry.url,
       cdp: entry.cdp,
-      browserPath: settings.browserPath,
+      engine,
+      browserPath: { chromium: settings.browserPath, firefox: settings.firefoxPath, webkit: undefined }[
+        engine
+      ],
       headless: settings.browserHeadless,
       size: { w: entry.width ?? settings.browserWidth, h: entry.height ?? settings.browserHeight },
       scale: entry.scale ?? settings.browserScale,

@@ -19,17 +19,13 @@ export async function capture(tabs: Tabs, spec: WebSpec, signal: AbortSignal): P
       return { size: dialog.size, encode: () => draw(dialogShapes(layout), dialog.size, spec.scale, behind) };
     }
     const { documents } = tab;
-    const grab = tab.session.send("Page.captureScreenshot", {
-      format: "jpeg",
-      quality: QUALITY,
-      optimizeForSpeed: true,
-    });
+    const grab = tab.driver.jpeg(QUALITY);
     try {
       const shot = await tabs.answer(unlessUnpainted(grab, tab), signal, () => tab.documents !== documents);
       if (shot === GAVE_UP) continue;
       const size = tab.size ?? spec.size;
       if (!shot) return { size, encode: () => draw("", size, spec.scale) };
-      const bytes = (tab.lastPicture = Buffer.from(shot.data, "base64"));
+      const bytes = (tab.lastPicture = shot);
       return { size, encode: () => Promise.resolve({ bytes, format: "jpeg" }) };
     } catch (error) {
       const isPassing = isStale(error) || /Unable to capture/.test(String(error));
@@ -46,7 +42,7 @@ export async function captureWhole(tabs: Tabs, spec: WebSpec, signal: AbortSigna
   const png = await tabs.changes.wait(shot, { signal, until: () => !!tabs.dialog });
   if (png === GAVE_UP) throw new Error("A dialog opened before the page could be pictured.");
   // Playwright has put its own scale back.
-  tab.setScale(spec.scale);
+  tab.driver.setScale?.(spec.scale);
   const pixels = { w: png.readUInt32BE(16), h: png.readUInt32BE(20) };
   return {
     png,

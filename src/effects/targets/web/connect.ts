@@ -1,4 +1,4 @@
-import type { Browser, BrowserType } from "playwright-core";
+import type { Browser, BrowserType, LaunchOptions } from "playwright-core";
 import { messageOf, Refusal } from "../../../model/errors.js";
 import type { WebSpec } from "../target.js";
 import { findBrowser, missingBrowserAdvice } from "./find-browser.js";
@@ -11,6 +11,8 @@ const flags = ["--disable-background-networking", "--disable-quic", "--disable-s
 
 export interface Connection {
   browser: Browser;
+  /** Of Firefox or WebKit. */
+  program?: string;
   /** Why a browser that we started runs without its sandbox. */
   unsandboxed?: string;
 }
@@ -23,9 +25,22 @@ export function isHeadless(spec: WebSpec): boolean {
 
 /** Starts the browser, or attaches to the one at `spec.cdp`. */
 export async function connect(spec: WebSpec, signal: AbortSignal): Promise<Connection> {
-  const { chromium } = await import("playwright-core");
+  const playwright = await import("playwright-core");
   signal.throwIfAborted();
+  const { chromium } = playwright;
+  const { engine = "chromium" } = spec;
+  if (engine !== "chromium" && spec.cdp)
+    throw new Refusal(`Only Chromium can be attached to by cdp. Leave out cdp, or the engine ${engine}.`);
+  if (engine !== "chromium") {
+    const { startPortable } = await import("./portable/start.js");
+    return startPortable(playwright[engine], spec.browserPath, launchOptions(spec));
+  }
   return spec.cdp ? attach(chromium, spec.cdp) : start(chromium, spec);
+}
+
+function launchOptions(spec: WebSpec): LaunchOptions {
+  const signals = { handleSIGHUP: false, handleSIGINT: false, handleSIGTERM: false };
+  return { headless: isHeadless(spec), timeout: START_LIMIT_MS, ...signals };
 }
 
 async function attach(chromium: BrowserType, address: string): Promise<Connection> {
@@ -46,16 +61,7 @@ async function start(chromium: BrowserType, spec: WebSpec): Promise<Connection> 
   if (!executablePath) throw new Refusal(missingBrowserAdvice(spec.browserPath));
   // Playwright talks to it over a pipe, and the browser ends when that closes, however we die.
   const launch = (chromiumSandbox: boolean) =>
-    chromium.launch({
-      executablePath,
-      chromiumSandbox,
-      headless: isHeadless(spec),
-      args: flags,
-      timeout: START_LIMIT_MS,
-      handleSIGHUP: false,
-      handleSIGINT: false,
-      handleSIGTERM: false,
-    });
+    chromium.launch({ ...launchOptions(spec), executablePath, chromiumSandbox, args: flags });
   try {
     if (process.getuid?.() === 0) return { browser: await launch(false), unsandboxed: "it runs as root" };
     try {

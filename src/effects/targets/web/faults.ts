@@ -12,6 +12,10 @@ const WATCHED = new Set(["document", "script", "stylesheet", "fetch", "xhr"]);
 /** The page gave the request up, or it was answered with an error status and no body. */
 const NO_FAULT_OF_THE_CONNECTION = /abort|cancel|HTTP_RESPONSE_CODE_FAILURE/i;
 
+/** Firefox reports what it has blocked as it does an exception. */
+const FIREFOX_NOTICE =
+  /^(Error: )?(Cross-Origin Request Blocked|Content-Security-Policy|Loading module from|The (resource|stylesheet) )/;
+
 /** What has gone wrong on a target's pages, over all its browsers, tabs and frames. Repeats are kept once. */
 export class Faults {
   private readonly kept = new Map<string, PageFault>();
@@ -25,7 +29,7 @@ export class Faults {
     context.on("weberror", (event) => {
       const { name, message } = event.error();
       const text = name && message ? `${name}: ${message}` : message || name;
-      if (isOurs(event.page())) this.add({ kind: "exception", text });
+      if (isOurs(event.page()) && !FIREFOX_NOTICE.test(text)) this.add({ kind: "exception", text });
     });
     context.on("console", (message) => {
       // What the browser itself logs, such as a failed load, has no arguments.

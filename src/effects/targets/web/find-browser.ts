@@ -10,6 +10,16 @@ export function findBrowser(path?: string): string | undefined {
   return [...programNames.flatMap(onPath), ...usualPlaces()].find(isProgram);
 }
 
+/** A Firefox as Mozilla or a distribution ships it. */
+export function findFirefox(path?: string): string | undefined {
+  if (path) return findBrowser(path);
+  const places = [
+    ...macFolders().map((folder) => join(folder, "Firefox.app", "Contents", "MacOS", "firefox")),
+    ...windowsFolders().map((folder) => join(folder, "Mozilla Firefox", "firefox.exe")),
+  ];
+  return [...["firefox", "firefox-esr"].flatMap(onPath), ...places].find(isProgram);
+}
+
 export function missingBrowserAdvice(path?: string): string {
   const problem = path ? `There is no browser at ${path}.` : "No Chromium or Chrome was found.";
   return (
@@ -24,16 +34,21 @@ function onPath(name: string): string[] {
   return folders.map((folder) => join(folder, file));
 }
 
+function macFolders(): string[] {
+  return process.platform === "darwin" ? ["/Applications", join(homedir(), "Applications")] : [];
+}
+
+function windowsFolders(): string[] {
+  const names = process.platform === "win32" ? ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"] : [];
+  return names.flatMap((name) => process.env[name] ?? []);
+}
+
 function usualPlaces(): string[] {
   if (process.platform === "darwin") {
-    return ["/Applications", join(homedir(), "Applications")].flatMap((folder) =>
+    return macFolders().flatMap((folder) =>
       ["Google Chrome", "Chromium"].map((name) => join(folder, `${name}.app`, "Contents", "MacOS", name)),
     );
   }
-  if (process.platform !== "win32") return [];
-  const roots = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].flatMap(
-    (name) => process.env[name] ?? [],
-  );
   // Edge is a Chromium, and comes with Windows.
   const browsers = {
     "Google\\Chrome": "chrome.exe",
@@ -41,7 +56,7 @@ function usualPlaces(): string[] {
     "Microsoft\\Edge": "msedge.exe",
   };
   return Object.entries(browsers).flatMap(([folder, file]) =>
-    roots.map((root) => join(root, folder, "Application", file)),
+    windowsFolders().map((root) => join(root, folder, "Application", file)),
   );
 }
 

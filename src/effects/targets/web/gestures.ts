@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ActionOf, Button } from "../../../model/action.js";
+import { Refusal } from "../../../model/errors.js";
 import type { Point } from "../../../model/screen.js";
 import type { ActReport } from "../target.js";
 import { chord } from "./keys.js";
@@ -41,7 +42,7 @@ export async function letGo(tab: Tab): Promise<ActReport> {
   tab.held = undefined;
   if (!held) return {};
   const release = { type: "mouseReleased", ...held.at, button: held.button, clickCount: 1 } as const;
-  await within(RELEASE_LIMIT_MS, tab.session.send("Input.dispatchMouseEvent", release).catch(ignore));
+  await within(RELEASE_LIMIT_MS, tab.driver.mouse(release).catch(ignore));
   return {};
 }
 
@@ -114,27 +115,26 @@ class Hand {
   }
 
   async hold({ keys, durationMs, drag }: ActionOf<"hold_keys">): Promise<void> {
-    const { session } = this.tab;
+    const { driver } = this.tab;
     const { downs, ups } = chord(keys);
     const repeating = downs.filter(({ key }) => !/^(Shift|Control|Alt|Meta)$/.test(key));
     this.modifiers = downs.at(-1)?.modifiers ?? 0;
     try {
-      for (const event of downs) await this.sent(session.send("Input.dispatchKeyEvent", event));
+      for (const event of downs) await this.sent(driver.key(event));
       if (drag) await this.press(drag.from, drag.button);
       await this.over(durationMs, async (done) => {
-        for (const event of repeating)
-          await this.sent(session.send("Input.dispatchKeyEvent", { ...event, autoRepeat: true }));
+        for (const event of repeating) await this.sent(driver.key({ ...event, autoRepeat: true }));
         if (drag) await this.slide(drag.from, drag.to, done);
       });
     } finally {
       await letGo(this.tab);
-      const released = Promise.all(ups.map((event) => session.send("Input.dispatchKeyEvent", event)));
+      const released = Promise.all(ups.map((event) => driver.key(event)));
       await within(RELEASE_LIMIT_MS, released.catch(ignore));
     }
   }
 
   async twoFingers(action: ActionOf<"pinch" | "rotate">): Promise<void> {
-    const { session } = this.tab;
+    const { driver } = this.tab;
     const [scale, degrees] = action.kind === "pinch" ? [action.scale, 0] : [1, action.degrees];
     const fingers = (done: number) => {
       const reach = (FINGER_SPREAD / Math.min(scale, 1)) * scale ** done;
@@ -145,15 +145,14 @@ class Hand {
         y: action.at.y + side * reach * Math.sin(angle),
       }));
     };
-    const touch = (type: "touchStart" | "touchMove" | "touchEnd", touchPoints: ReturnType<typeof fingers>) =>
-      session.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const touch = driver.touch?.bind(driver);
+    if (!touch)
+      throw new Refusal(`Only Chromium takes two fingers, so there is no ${action.kind} in this browser.`);
     try {
       await this.sent(touch("touchStart", fingers(0)));
       await this.over(action.durationMs, (done) => this.sent(touch("touchMove", fingers(done))));
     } finally {
-      // The browser's own zoom would part every point from its pixel.
-      const ended = touch("touchEnd", []).then(() => session.send("Emulation.resetPageScaleFactor"));
-      await within(RELEASE_LIMIT_MS, ended.catch(ignore));
+      await within(RELEASE_LIMIT_MS, touch("touchEnd", []).catch(ignore));
     }
   }
 
@@ -163,9 +162,8 @@ class Hand {
     clickCount = 0,
   ): Promise<void> {
     const button = this.tab.held?.button ?? "none";
-    const buttons = type === "mouseReleased" ? 0 : { none: 0, left: 1, right: 2, middle: 4 }[button];
-    const event = { type, ...at, button, buttons, clickCount, modifiers: this.modifiers } as const;
-    return this.sent(this.tab.session.send("Input.dispatchMouseEvent", event));
+    const event = { type, ...at, button, clickCount, modifiers: this.modifiers } as const;
+    return this.sent(this.tab.driver.mouse(event));
   }
 
   private async sent(work: Promise<unknown>): Promise<void> {

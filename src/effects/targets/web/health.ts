@@ -20,10 +20,11 @@ export async function checkBrowser(
   }
 }
 
-function describe(spec: WebSpec, { browser, unsandboxed }: Connection): HealthCheck[] {
+function describe(spec: WebSpec, { browser, program, unsandboxed }: Connection): HealthCheck[] {
   const version = `Version ${browser.version()}`;
   if (spec.cdp) return [{ name: "browser", level: "ok", detail: `${version}, running at ${spec.cdp}` }];
   const mode = isHeadless(spec) ? "headless" : "in a window";
+  if (program) return [{ name: "browser", level: "ok", detail: `${version} at ${program}, ${mode}` }];
   return [
     { name: "browser", level: "ok", detail: `${version} at ${findBrowser(spec.browserPath)}, ${mode}` },
     unsandboxed

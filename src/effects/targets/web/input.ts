@@ -6,7 +6,7 @@ import { gesture, letGo } from "./gestures.js";
 import { pressKey, typeText } from "./keyboard.js";
 import { dragOnto, fill, revealMatch } from "./matched-input.js";
 import { goBack } from "./navigate.js";
-import { hover, pointerAfter, prepareRouting, scroll, swipe, tap, wheel } from "./pointer.js";
+import { hover, pointerAfter, prepareRouting, scroll, swipe, wheel } from "./pointer.js";
 import type { Tabs } from "./tabs.js";
 import { abortable, GAVE_UP } from "./waiting.js";
 
@@ -31,7 +31,7 @@ export async function deliver(
   const [start] = pointsOf(action);
   if (start) checkInside(size, start);
   if (action.kind === "back" && tab.loading.navigation) {
-    await tabs.answer(tab.session.send("Page.stopLoading"), signal);
+    await tabs.answer(tab.driver.stopLoading(), signal);
     return {};
   }
 
@@ -46,7 +46,7 @@ export async function deliver(
       await goBack(tabs, signal);
       return {};
     case "tap":
-      await tabs.answer(tap(tab, action.at), signal);
+      await tabs.answer(tab.driver.click(action.at), signal);
       return {};
     case "swipe":
       await tabs.answer(swipe(tab, action.from, action.to), signal);

@@ -32,9 +32,7 @@ export async function typeText(tabs: Tabs, text: string, signal: AbortSignal): P
     }
     secure ||= focus === "password";
     const isOneKey = isControlKey || (piece.length === 1 && !/\p{Cc}/u.test(piece));
-    const input = isOneKey
-      ? send(tab, keystroke(piece, []))
-      : tab.session.send("Input.insertText", { text: piece });
+    const input = isOneKey ? send(tab, keystroke(piece, [])) : tab.driver.insertText(piece);
     await tabs.answer<unknown>(input, signal);
   }
   return secure ? { secure } : {};
@@ -67,8 +65,8 @@ function piecesOf(text: string): string[] {
 }
 
 /** A keystroke's events are sent together, so no abort can leave a key down. */
-async function send({ session }: Tab, events: KeyEvent[]): Promise<void> {
-  await Promise.all(events.map((event) => session.send("Input.dispatchKeyEvent", event)));
+async function send({ driver }: Tab, events: KeyEvent[]): Promise<void> {
+  await Promise.all(events.map((event) => driver.key(event)));
 }
 
 async function findFocus(top: Frame): Promise<FocusKind> {

@@ -1,4 +1,3 @@
-import type { CDPSession } from "playwright-core";
 import { STILL_LOADING } from "../../../model/match.js";
 import { ANSWER_LIMIT_MS } from "./waiting.js";
 
@@ -9,53 +8,45 @@ const SCRIPT_LIMIT_MS = 3000;
 const NAVIGATION = "navigation";
 const NEW_TAB = "new tab";
 
+/** The protocol's id, or Playwright's object. */
+type RequestId = string | object;
+
 /** Follows what a tab is loading that its document cannot see: the next document, frames and scripts. */
 export class Loading {
   /** Set from the request for the next document until it arrives. Meanwhile the page answers no call. */
-  navigation?: { requestId: string; since: number; isAnswered?: boolean };
+  navigation?: { requestId: RequestId; since: number; isAnswered?: boolean };
   /** The network's reason, if the last document could not be loaded. */
   failure?: string;
-  private readonly expected = new Map<string, { reason: string; until: number }>();
+  private readonly expected = new Map<RequestId, { reason: string; until: number }>();
 
-  constructor(
-    session: CDPSession,
-    topId: string,
-    private readonly notify: () => void,
-  ) {
-    session.on("Page.frameRequestedNavigation", ({ frameId, disposition }) => {
-      if (frameId === topId && disposition === "currentTab") this.expectNavigation();
-    });
-    session.on("Page.frameStartedNavigating", ({ frameId, loaderId, navigationType }) => {
-      if (frameId !== topId) return;
-      if (/sameDocument/i.test(navigationType)) this.expectNavigation();
-      else this.beginNavigation(loaderId);
-    });
-    session.on("Page.frameNavigated", ({ frame }) => frame.id === topId && this.endNavigation());
-    session.on(
-      "Page.frameStoppedLoading",
-      ({ frameId }) => frameId === topId && this.navigation && this.endNavigation(),
-    );
-    session.on("Page.navigatedWithinDocument", ({ frameId }) => frameId === topId && this.settle(NAVIGATION));
-    session.on("Page.windowOpen", () => this.expect(NEW_TAB, "a new tab is opening", ANSWER_LIMIT_MS));
+  constructor(private readonly notify: () => void) {}
 
-    session.on("Network.requestWillBeSent", ({ requestId, type, frameId }) => {
-      if (type === "Document" && frameId === topId) this.beginNavigation(requestId);
-      else if (type === "Document") this.expect(requestId, "a frame is still loading", FRAME_LIMIT_MS);
-      else if (type === "Script" || type === "Stylesheet") {
-        // A worker's script has no loader, and its end is reported elsewhere.
-        if (frameId) this.expect(requestId, STILL_LOADING, SCRIPT_LIMIT_MS);
-      }
-    });
-    session.on("Network.responseReceived", ({ requestId, type }) => {
-      if (requestId === this.navigation?.requestId) this.navigation.isAnswered = true;
-      if (type === "Document") this.settle(requestId);
-    });
-    session.on("Network.loadingFinished", ({ requestId }) => this.settle(requestId));
-    session.on("Network.loadingFailed", ({ requestId, errorText, canceled }) => {
-      if (requestId !== this.navigation?.requestId) this.settle(requestId);
-      else if (canceled) this.endNavigation();
-      else this.failure = errorText;
-    });
+  requested(requestId: RequestId, kind: "page" | "frame" | "script"): void {
+    if (kind === "page") this.beginNavigation(requestId);
+    else if (kind === "frame") this.expect(requestId, "a frame is still loading", FRAME_LIMIT_MS);
+    else this.expect(requestId, STILL_LOADING, SCRIPT_LIMIT_MS);
+  }
+
+  /** The server has begun to send a document. */
+  answered(requestId: RequestId): void {
+    if (requestId === this.navigation?.requestId) this.navigation.isAnswered = true;
+    this.settle(requestId);
+  }
+
+  /** With no reason, it was given up. */
+  failed(requestId: RequestId, reason: string | undefined): void {
+    if (requestId !== this.navigation?.requestId) this.settle(requestId);
+    else if (reason === undefined) this.endNavigation();
+    else this.failure = reason;
+  }
+
+  /** An expected navigation has turned out to need no request. */
+  stayed(): void {
+    this.settle(NAVIGATION);
+  }
+
+  expectTab(): void {
+    this.expect(NEW_TAB, "a new tab is opening", ANSWER_LIMIT_MS);
   }
 
   /** What is awaited, and for how much longer at most. */
@@ -105,17 +96,17 @@ export class Loading {
     this.settle(NEW_TAB);
   }
 
-  private beginNavigation(requestId: string): void {
+  private beginNavigation(requestId: RequestId): void {
     this.navigation = { requestId, since: performance.now() };
     this.failure = undefined;
     this.notify();
   }
 
-  private expect(key: string, reason: string, limitMs: number): void {
+  private expect(key: RequestId, reason: string, limitMs: number): void {
     this.expected.set(key, { reason, until: performance.now() + limitMs });
   }
 
-  private settle(key: string): void {
+  settle(key: RequestId): void {
     if (this.expected.delete(key)) this.notify();
   }
 }

@@ -28,14 +28,14 @@ export async function revealMatch(tabs: Tabs, query: Query, signal: AbortSignal)
 
 /** Replaces a field's value at once, as a paste would. */
 export async function fill(tabs: Tabs, into: Query, text: string, signal: AbortSignal): Promise<ActReport> {
-  const { page } = tabs.front;
+  const { driver } = tabs.front;
   const frame = await findAgain(tabs, into, signal);
   const start = await tabs.answer(frame.call("fillMatch", text), signal);
   if (!start || start === GAVE_UP)
     throw new Refusal(`${nameOf(into)} did not take the focus. ${LOOK_AGAIN}.`);
   if (start.wants) throw new Refusal(`${nameOf(into)} takes only ${start.wants}. Nothing was typed.`);
   if (start.awaitsKeys && text === "") await pressKey(tabs, "forwarddelete", [], signal);
-  else if (start.awaitsKeys) await tabs.answer(page.keyboard.insertText(text), signal);
+  else if (start.awaitsKeys) await tabs.answer(driver.insertText(text), signal);
   return start.secure ? { secure: true } : {};
 }
 
@@ -46,8 +46,10 @@ export async function dragOnto(
   onto: Query,
   signal: AbortSignal,
 ): Promise<void> {
-  const { mouse } = tabs.front.page;
+  const { page, driver } = tabs.front;
+  const { mouse } = page;
   const frame = await findAgain(tabs, { ...onto, need: undefined }, signal);
+  if (!driver.dropsByMouse && (await tabs.answer(frame.call("dropOnMatch", from), signal))) return;
   const sent = async (work: Promise<void>) => (await tabs.answer(work, signal)) !== GAVE_UP;
   const toward = (start: number, end: number) => start + Math.sign(end - start) * Math.min(DRAG_START, start);
   try {

@@ -1,7 +1,6 @@
 import type { Screen } from "../../../model/screen.js";
 import { isStale } from "./frame.js";
 import { hostOf, isErrorPage, readPage, toScreen } from "./read-page.js";
-import type { Tab } from "./tab.js";
 import type { Tabs } from "./tabs.js";
 import { ANSWER_LIMIT_MS, GAVE_UP, RECOVERY } from "./waiting.js";
 
@@ -64,12 +63,12 @@ export async function observe(
     if (page === GAVE_UP || ((page.unsettled || loading.pending()) && timeLeft() > 0)) continue;
     tab.trouble = undefined;
     if (isErrorPage(page)) {
-      page.url = await failedAddress(tab);
+      page.url = await tab.driver.failedAddress();
       if (!readsRefusals || loading.failure !== EMPTY_REFUSAL) throw loadError(page.url, loading.failure);
     }
     tab.size = page.size;
     tab.lastScreen = toScreen(page, busy ?? loading.pending()?.reason ?? page.busy);
-    return { ...tab.lastScreen, ...tab.fence.stopped };
+    return { ...tab.lastScreen, ...tab.driver.fence?.stopped };
   }
   throw new Error(`The page keeps replacing itself and could not be read; ${RECOVERY}`);
 }
@@ -77,11 +76,6 @@ export async function observe(
 export function giveUpIfStale(error: unknown): typeof GAVE_UP {
   if (isStale(error)) return GAVE_UP;
   throw error;
-}
-
-async function failedAddress(tab: Tab): Promise<string> {
-  const { entries, currentIndex } = await tab.session.send("Page.getNavigationHistory");
-  return entries[currentIndex]?.url ?? "";
 }
 
 /** Names the site alone, since the rest of an address can hold a secret. */

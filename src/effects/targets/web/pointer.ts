@@ -11,34 +11,17 @@ const ROUTING_LIMIT_MS = 1000;
  * The browser routes the mouse between processes by the last picture that it composed, which can
  * lag behind the page. Asking for a picture has it compose one.
  */
-export async function prepareRouting({ session, top }: Tab): Promise<void> {
+export async function prepareRouting({ driver, top }: Tab): Promise<void> {
   if (!top.showsOtherProcess()) return;
   await top.inAll((frame) => frame.call("nextFrame"));
-  const picture = session.send("Page.captureScreenshot", {
-    format: "jpeg",
-    quality: 0,
-    optimizeForSpeed: true,
-  });
-  await within(ROUTING_LIMIT_MS, picture.catch(ignore));
+  await within(ROUTING_LIMIT_MS, driver.jpeg(0).catch(ignore));
 }
 
-/** The three events are sent together, so the button cannot be left down. */
-export async function tap({ session, top }: Tab, at: Point): Promise<void> {
-  const click = { ...at, button: "left", clickCount: 1 } as const;
-  await Promise.all([
-    session.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...at }),
-    session.send("Input.dispatchMouseEvent", { type: "mousePressed", ...click, buttons: 1 }),
-    session.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...click, buttons: 0 }),
-  ]);
-  // Input that is passed on to another process may still be on its way.
-  if (top.showsOtherProcess()) await top.inAll((frame) => frame.call("nextFrame")).catch(ignore);
-}
-
-export async function swipe({ session, top }: Tab, from: Point, to: Point): Promise<void> {
+export async function swipe({ driver, top }: Tab, from: Point, to: Point): Promise<void> {
   const distance = { deltaX: from.x - to.x, deltaY: from.y - to.y };
   // The wheel is routed by the last frame drawn, and the page hears of it only with the next.
   await top.call("nextFrame");
-  await session.send("Input.dispatchMouseEvent", { type: "mouseWheel", ...from, ...distance });
+  await driver.wheel(from, distance);
   await top.call("nextFrame");
 }
 
@@ -56,7 +39,7 @@ export function pointerAfter(
 
 export async function hover(tab: Tab, at: Point): Promise<void> {
   tab.pointer = at;
-  await tab.session.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...at });
+  await tab.driver.mouse({ type: "mouseMoved", ...at, button: "none", clickCount: 0 });
   await tab.top.call("nextFrame");
 }
 

@@ -3,7 +3,7 @@ import type { Frame } from "./frame.js";
 import type { FrameSlot, Item, Reading, Scroller } from "./page/types.js";
 
 const MAX_SHADOW_DEPTH = 10;
-const ERROR_PAGE = "chrome-error:";
+const ERROR_PAGE = /^(chrome-error:|about:(neterror|certerror|blocked|httpsonlyerror))/;
 const sides: Side[] = ["above", "below", "left", "right"];
 
 /** A document together with the frames in it, all in its own coordinates. */
@@ -81,7 +81,7 @@ async function readSlot(outer: Frame, slot: FrameSlot) {
 }
 
 export function isErrorPage({ url }: { url: string }): boolean {
-  return url.startsWith(ERROR_PAGE);
+  return ERROR_PAGE.test(url);
 }
 
 export function hostOf(url: string): string | undefined {

@@ -1,6 +1,7 @@
 import type { Browser, BrowserContext, Dialog, Page } from "playwright-core";
 import type { Bounds, WebSpec } from "../target.js";
 import { firstLine } from "./connect.js";
+import { engineOf, type Engine } from "./engine.js";
 import type { Faults } from "./faults.js";
 import { NativeDialog } from "./native-dialog.js";
 import { hooksSource } from "./page/source.js";
@@ -12,6 +13,7 @@ export class Tabs {
   readonly changes = new Changes();
   private list: Tab[] = [];
   private dialogs: NativeDialog[] = [];
+  private readonly engine: Engine;
   private context?: BrowserContext;
   /** A tab that was open before we attached, and so is not ours to close. */
   private borrowed?: Page;
@@ -21,6 +23,7 @@ export class Tabs {
     private readonly spec: WebSpec,
     private readonly faults: Faults,
   ) {
+    this.engine = engineOf(spec);
     browser.on("disconnected", this.changes.notify);
   }
 
@@ -86,7 +89,7 @@ export class Tabs {
 
   async confine(bounds: Bounds | undefined): Promise<void> {
     const tabs = bounds ? this.list.slice(-1) : this.list;
-    await Promise.all(tabs.map(({ fence }) => fence.keepTo(bounds)));
+    await Promise.all(tabs.map(async ({ driver }) => driver.fence?.keepTo(bounds)));
   }
 
   /** Takes over a tab of an attached browser, if it has one. */
@@ -104,7 +107,7 @@ export class Tabs {
   /** Replaces all our tabs by a blank one. Closing a tab is the one sure way to end a frozen page. */
   async renew({ forgetData }: { forgetData: boolean }): Promise<void> {
     const old = this.list.filter(({ page }) => page !== this.borrowed);
-    const closeOld = () => Promise.all(old.map((tab) => tab.close()));
+    const closeOld = () => Promise.all(old.map((tab) => tab.driver.close()));
     this.list = [];
     this.dialogs = [];
     if (this.spec.cdp) {
@@ -126,8 +129,7 @@ export class Tabs {
   }
 
   private async forgetSite(url: string): Promise<void> {
-    const { origin } = new URL(url);
-    await this.front.session.send("Storage.clearDataForOrigin", { origin, storageTypes: "all" });
+    await this.front.driver.forgetSite?.(new URL(url).origin);
   }
 
   private viewport() {
@@ -144,7 +146,7 @@ export class Tabs {
         acceptDownloads: false,
       };
       context = await this.browser.newContext(settings);
-      await context.addInitScript(hooksSource);
+      await context.addInitScript(this.engine.initSource);
     }
     this.faults.watch(context, (page) => !this.spec.cdp || this.list.some((tab) => tab.page === page));
     context.on("dialog", (dialog) => this.showDialog(dialog));
@@ -153,10 +155,10 @@ export class Tabs {
   }
 
   private async follow(page: Page, opener?: Tab): Promise<void> {
-    const tab = await Tab.attach(page, opener, this.changes.notify);
+    const tab = new Tab(page, opener, await this.engine.attach(page), this.changes.notify);
     if (page.isClosed() || (opener && !this.list.includes(opener))) return;
     page.on("close", () => this.drop(tab));
-    if (page !== this.borrowed) tab.setScale(this.spec.scale);
+    if (page !== this.borrowed) tab.driver.setScale?.(this.spec.scale);
     page.on("popup", (popup) => {
       if (this.spec.cdp) popup.addInitScript(hooksSource).catch(ignore);
       void this.follow(popup, tab)

@@ -19,6 +19,7 @@ import type {
 import { basicActions } from "../target.js";
 import { capture, captureWhole } from "./capture.js";
 import { connect, type Connection } from "./connect.js";
+import { isChromium } from "./engine.js";
 import { Faults, hearOut } from "./faults.js";
 import { checkBrowser } from "./health.js";
 import { domHierarchy } from "./hierarchy.js";
@@ -30,7 +31,8 @@ import { hostOf } from "./read-page.js";
 import { Tabs } from "./tabs.js";
 import { abortable, ignore, RECOVERY, Unanswered } from "./waiting.js";
 
-const actions = [...basicActions, "pinch", "rotate", "launch", "reset", "open", "back"] as const;
+const everywhere = [...basicActions, "launch", "reset", "open", "back"] as const;
+const inChromium = [...basicActions, "pinch", "rotate", "launch", "reset", "open", "back"] as const;
 
 /** The life of the browser: starting it on first use, recovering it, and ending it. */
 export class WebTarget implements Target {
@@ -39,6 +41,7 @@ export class WebTarget implements Target {
   private readonly faults = new Faults();
   private connection?: Connection;
   private tabs?: Tabs;
+  private isConfined = false;
   /** Starts and renewals run one after another, and run to their end even if their caller gives up. */
   private upkeep: Promise<unknown> = Promise.resolve();
   private readonly connecting = new Set<Promise<unknown>>();
@@ -55,6 +58,7 @@ export class WebTarget implements Target {
 
   status(): TargetStatus {
     const size = this.tabs?.last?.size ?? this.spec.size;
+    const actions = isChromium(this.spec) ? inChromium : everywhere;
     if (!this.tabs) return { state: "idle", size, actions };
     const detail = this.tabs.loss() ?? (this.tabs.last?.trouble && `The page seems frozen; ${RECOVERY}`);
     return detail ? { state: "lost", size, detail, actions } : { state: "connected", size, actions };
@@ -107,6 +111,11 @@ export class WebTarget implements Target {
 
   async act(action: PlainAction, signal: AbortSignal): Promise<ActReport> {
     signal.throwIfAborted();
+    if (this.isConfined && !isChromium(this.spec)) {
+      throw new Refusal(
+        `Exploring needs Chromium: in ${this.spec.engine} reprise cannot keep a page on its site, or from changing things there. Set browserEngine to chromium.`,
+      );
+    }
     switch (action.kind) {
       case "home":
         throw new Refusal("A browser has no home screen. Use launch_app for the first page, or open_url.");
@@ -132,6 +141,7 @@ export class WebTarget implements Target {
   }
 
   async confine(bounds: Bounds | undefined): Promise<void> {
+    this.isConfined = bounds !== undefined;
     await this.tabs?.confine(bounds);
   }
 

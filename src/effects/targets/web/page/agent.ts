@@ -1,4 +1,4 @@
-import type { Box } from "../../../../model/screen.js";
+import type { Box, Point } from "../../../../model/screen.js";
 import type { Parts } from "./source.js";
 import type { Focus, Reading, Signals } from "./types.js";
 
@@ -54,7 +54,8 @@ export function createAgent(parts: Parts, signals: Signals, maxValueLength: numb
     const knownRoots = new Set(tree.liveRoots());
     return {
       ...reader.read(view),
-      url: location.href,
+      // Firefox's error page has the address that failed as its location.
+      url: document.documentURI.startsWith("about:") ? document.documentURI : location.href,
       title: names.clean(document.title),
       size: { w: innerWidth, h: innerHeight },
       busy: settling.busyNow(),
@@ -78,6 +79,9 @@ export function createAgent(parts: Parts, signals: Signals, maxValueLength: numb
   return {
     read,
     ...matching,
+    dropOnMatch: (from: Point) => parts.createDropping(tree)(from, matching.revealGoal),
+    /** Returns whether the field took it. */
+    insertText: (text: string) => document.execCommand("insertText", false, text),
     dissect: parts.createDissection(geometry, tree, roles, names, parts.createStyles(geometry)),
     focus,
     begin,

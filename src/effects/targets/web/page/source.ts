@@ -8,6 +8,7 @@ import { createAnimations } from "./animations.js";
 import { createContainers } from "./containers.js";
 import { createCovering } from "./covering.js";
 import { createDissection } from "./dissection.js";
+import { createDropping } from "./dropping.js";
 import { createFilling } from "./filling.js";
 import { createGeometry } from "./geometry.js";
 import { markElements } from "./mark-elements.js";
@@ -33,6 +34,7 @@ const parts = {
   createContainers,
   createCovering,
   createDissection,
+  createDropping,
   createFilling,
   createGeometry,
   createMatching,
@@ -79,3 +81,22 @@ export const hooksSource = `if (!(Symbol.for("reprise") in window)) {
   (${trackWork.toString()})(${signals});
   (${markElements.toString()})(${signals});
 }`;
+
+/** Taken before the page or the hooks can replace them. */
+const natives =
+  "setTimeout, requestAnimationFrame, addEventListener, getComputedStyle, Element, Event, Node, Text";
+
+/** For a browser that offers no isolated world. There the agent sees closed shadow trees being made. */
+export const sharedWorldSource = `if (!Object.hasOwn(globalThis, "${AGENT}")) {
+  const { ${natives}, scheduler = { postTask: (task) => setTimeout(task) } } = globalThis;
+  ${agentSource};
+  Object.defineProperty(globalThis, "${AGENT}", { enumerable: false, writable: false });
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply(attach, host, options) {
+      const root = Reflect.apply(attach, host, options);
+      ${AGENT}.adoptRoot(root);
+      return root;
+    },
+  });
+}
+${hooksSource}`;

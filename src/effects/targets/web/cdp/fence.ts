@@ -1,8 +1,8 @@
 import type { CDPSession } from "playwright-core";
-import { isObject, tryJson } from "../../../model/json.js";
-import type { Screen } from "../../../model/screen.js";
-import type { Bounds } from "../target.js";
-import { ignore } from "./waiting.js";
+import { isObject, tryJson } from "../../../../model/json.js";
+import type { Screen } from "../../../../model/screen.js";
+import type { Bounds } from "../../target.js";
+import { ignore } from "../waiting.js";
 
 /**
  * A new tab's first request cannot be caught in time, so what would open one happens in this tab.
