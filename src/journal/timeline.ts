@@ -127,7 +127,12 @@ export class TimelineBuilder {
       }
       case "done": {
         const call = this.open.get(event.call);
-        if (call && event.fault) {
+        if (call && event.ruling) {
+          const { verdict, notes } = event.ruling;
+          const message = [event.fault?.message, ...notes].filter(Boolean).join("\n") || undefined;
+          const status = event.ok ? "passed" : "failed";
+          this.add({ type: "verdict", label: verdict, status, message }, this.beginning(call.seq), event);
+        } else if (call && event.fault) {
           this.add(
             { ...callName(call), status: "failed", message: event.fault.message },
             this.beginning(call.seq),

@@ -4,6 +4,7 @@ import { pointText, stepText } from "../../model/describe.js";
 import type { Effect, Mishap, PictureFacts } from "../../model/effect.js";
 import type { EventOf, JournalEvent } from "../../model/event.js";
 import type { Point, Screen, ScreenElement } from "../../model/screen.js";
+import type { Task } from "../../model/task.js";
 import { plural, quote } from "../../model/text.js";
 
 /** The effects that ask a model. */
@@ -90,7 +91,7 @@ function wordsFor(effect: Effect, result: Result | undefined, screenOf: (id: str
     return `${quote(title ?? app ?? "", 60)}, ${plural(elements.length, "element")}${ocr}`;
   }
   if (value?.type === "capture") return `${value.picture.pixels.w} × ${value.picture.pixels.h} pixels`;
-  if (value?.type === "skill")
+  if (value && "skill" in value)
     return `${quote(value.skill.name)}, ${plural(value.skill.steps.length, "step")}`;
   if (effect.type === "act") {
     const acted = value?.type === "act" ? value : undefined;
@@ -98,8 +99,14 @@ function wordsFor(effect: Effect, result: Result | undefined, screenOf: (id: str
   }
   if (effect.type === "ask" || effect.type === "jev") return effect.ask.purpose;
   if (effect.type === "clock") return effect.afterMs ? `waits ${effect.afterMs} ms` : "";
+  if (effect.type === "task") return taskWords(effect.task);
   if (effect.type === "connect") return effect.target;
   return "app" in effect ? (effect.app ?? "") : "";
+}
+
+function taskWords(task: Task): string {
+  const what = "id" in task ? task.id : "url" in task ? task.url : "port" in task ? String(task.port) : "";
+  return stepText(task.kind.replace("_", " "), what);
 }
 
 /** It goes by an action's fields, so a new kind needs nothing here. */
@@ -143,6 +150,17 @@ function exchangeOf(effect: Effect, result: Result | undefined): Exchange | unde
       prompt,
       answer: json(answer?.answers),
       usage: answer?.usage ?? usage,
+    };
+  }
+  if (effect.type === "task" && effect.task.kind === "score") {
+    const scored = value?.type === "task" ? value.report.scored : undefined;
+    const prompt = [{ role: "text", text: effect.task.text }];
+    return {
+      purpose: "judge",
+      model: scored?.model,
+      prompt,
+      answer: scored?.reply,
+      usage: scored?.usage ?? usage,
     };
   }
   if (effect.type !== "decide") return undefined;

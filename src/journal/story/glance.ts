@@ -33,7 +33,7 @@ export async function glanceAt(journal: JournalReader): Promise<Glance> {
     if (actions.length === 0 && event.type === "request" && event.effect.type === "advice")
       name ??= event.effect.goal;
     if (actions.length === 0 && event.type === "result" && event.status === "ok") {
-      if (event.value.type === "skill") name ??= event.value.skill.name;
+      if ("skill" in event.value) name ??= event.value.skill.name;
       if (event.value.type === "brief") name ??= event.value.brief.app;
     }
     return event.seq < (journal.frames.has(ledTo ?? "") ? EVENTS_READ.least : EVENTS_READ.most);

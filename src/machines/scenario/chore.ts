@@ -4,7 +4,7 @@ import type { Sight, Tuning } from "../../model/job.js";
 import type { Chore, StepOf } from "../../model/step.js";
 import type { Report, Staging, Task } from "../../model/task.js";
 import { wordsOn } from "../../screen/drift/fingerprint.js";
-import { see } from "../../screen/refs.js";
+import { see, viewOf } from "../../screen/refs.js";
 import { effect, faultOf } from "../effect.js";
 import type { StepOutput } from "../step-context.js";
 import {
@@ -214,19 +214,15 @@ export const choreMachine = chore.createMachine({
     ),
     ended: { type: "final" },
   },
-  output: ({ context: { step, sight, fault, note, judged, captured } }) => ({
-    sight,
-    captured,
-    outcome: {
-      step,
-      target: sight.target,
-      status: fault ? "failed" : "passed",
-      actions: 0,
-      fault,
-      note,
-      judged,
-    },
-  }),
+  output: ({ context }) => {
+    const { step, sight, fault, note, judged, captured } = context;
+    const readsPage =
+      step.type === "assert_page_clean" || (step.type === "judge" && "selector" in step.source);
+    const target = readsPage ? pageOf(context) : sight.target;
+    const before = readsPage ? viewOf(sight, target) : undefined;
+    const status = fault ? "failed" : "passed";
+    return { sight, captured, outcome: { step, target, status, actions: 0, before, fault, note, judged } };
+  },
 });
 
 function pageText(context: Doing): Task {

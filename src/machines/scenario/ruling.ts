@@ -50,9 +50,8 @@ export const NOTHING_CHECKED: Fault = {
 /** What is worth looking at after a failure: each screen, that of the failed step first, and the logs that it did not come to. */
 export function inquest(trial: Trial): Pick<Trial, "unpictured" | "unchecked"> {
   const { played, sight } = trial;
-  const { origins, targets } = loadedBy(trial).staging;
-  const failed = failedStep(trial);
-  const first = failed?.step.type === "assert_page_clean" ? targets.web : failed?.target;
+  const { origins } = loadedBy(trial).staging;
+  const first = failedStep(trial)?.target;
   const seen = sight.views.map(({ target }) => target);
   const isSpawned = (id: string) =>
     played.some(({ step, status }) => step.type === "spawn" && step.id === id && status !== "skipped");
