@@ -63,7 +63,11 @@ export async function draftSkill(
   const didMore = withoutDismissals(played, obstacles, () => {}).some(({ move }) => move.fact.actions > 0);
   const all = didMore ? withoutDismissals(played, obstacles, (item) => left.push(item)) : played;
   const isHovered = hoveredIn(all);
-  const scenes = withDeclared(all, declared, (own) => prune(own, isHovered, (item) => left.push(item)));
+  // As a test, an exploration is its trips.
+  const keepsTrips = forPlaywright && journal.header.command === "explore";
+  const scenes = withDeclared(all, declared, (own) =>
+    prune(own, isHovered, (item) => left.push(item), keepsTrips),
+  );
   const first = scenes.find(({ move }) => !isCheck(move.fact.step));
   const { id } = journal.header;
   if (!first)

@@ -34,12 +34,18 @@ const committing =
 const retreating = /^(back|go back|[<‹←] ?.*|cancel|close|dismiss|no|not now|[x×✕]|home)$/i;
 
 /** Leaves out failed calls, actions that changed nothing, and trips that came back to where they began. */
-export function prune(scenes: Scene[], isHovered: IsHovered, drop: (dropped: Dropped) => void): Scene[] {
+export function prune(
+  scenes: Scene[],
+  isHovered: IsHovered,
+  drop: (dropped: Dropped) => void,
+  keepsTrips = false,
+): Scene[] {
   const effective = scenes.filter((scene, index) => {
     const why = whyIdle(scene, scenes[index + 1]);
     if (why) drop(dropped(scene.move, why));
     return !why;
   });
+  if (keepsTrips) return effective;
   const kept: Scene[] = [];
   const detours: Scene[] = [];
   for (const [index, scene] of effective.entries()) {
