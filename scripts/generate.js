@@ -4,6 +4,7 @@ import { format, resolveConfig } from "prettier";
 import { z } from "zod";
 import { eventSchema, FORMAT_VERSION } from "../dist/model/event.js";
 import { guardedSettings, settingsSchema, variableOf } from "../dist/runtime/config/settings.js";
+import { machineCharts } from "../dist/runtime/machine-charts.js";
 import { jsonSchemaOf } from "../dist/tools/arguments.js";
 import { tools } from "../dist/tools/index.js";
 
@@ -32,6 +33,32 @@ const settingsTable = table(
   ]),
 );
 
+/** A chart in Mermaid's words. Two levels may have a state of one name, so an inner one's id holds its parent's. */
+function stateLines({ initial, states, arrows }, prefix = "") {
+  const id = (name = "any") => prefix + name;
+  const labels = new Map();
+  for (const { from, to, label } of arrows) {
+    const arrow = `${id(from)} --> ${id(to)}`;
+    labels.set(arrow, new Set([...(labels.get(arrow) ?? []), label]));
+  }
+  return [
+    ...(arrows.some(({ from }) => from === undefined) ? [`state "any state" as ${id()}`] : []),
+    ...states.flatMap(({ name, inner }) => [
+      ...(prefix ? [`state "${name}" as ${id(name)}`] : []),
+      ...(inner
+        ? [`state ${id(name)} {`, ...stateLines(inner, `${id(name)}_`).map((line) => `  ${line}`), "}"]
+        : []),
+    ]),
+    ...(initial ? [`[*] --> ${id(initial)}`] : []),
+    ...[...labels].map(([arrow, words]) => `${arrow}: ${[...words].join(", ")}`),
+  ];
+}
+
+const chartSection = ([name, chart]) =>
+  `## ${name}\n\n\`\`\`mermaid\nstateDiagram-v2\n${stateLines(chart)
+    .map((line) => `  ${line}\n`)
+    .join("")}\`\`\``;
+
 /** The page with all that follows its marker written anew. */
 async function withTail(path, tail) {
   const marker = "<!-- The rest is written by `npm run generate`. -->";
@@ -46,6 +73,10 @@ const schema = {
 const files = {
   "journal/event.schema.json": `${JSON.stringify(schema, null, 2)}\n`,
   "docs/tools.md": await withTail("docs/tools.md", tools.map(toolSection).join("\n\n")),
+  "docs/charts.md": await withTail(
+    "docs/charts.md",
+    Object.entries(machineCharts()).map(chartSection).join("\n\n"),
+  ),
   "docs/configuration.md": await withTail("docs/configuration.md", settingsTable),
 };
 
