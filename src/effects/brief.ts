@@ -13,6 +13,7 @@ import type { GatewayOptions } from "./gateway.js";
 import { findGuide } from "./guides.js";
 import { loadPatterns } from "./patterns.js";
 import type { TargetSpec } from "./targets/target.js";
+import { checkFence } from "./targets/web/abilities.js";
 
 type Briefing = Pick<
   GatewayOptions,
@@ -27,6 +28,7 @@ export async function briefOn(
 ): Promise<Brief> {
   const { policy, vault, skills, env, exploring } = briefing;
   const spec = briefing.specOf(effect.target);
+  if (spec.type === "web") checkFence(spec);
   const device = deviceOf(spec);
   const charts = effect.fresh ? [] : await chartsFor(effect.target, spec, briefing);
   const chart =

@@ -1,6 +1,6 @@
 import { InputError } from "../../model/errors.js";
 import type { TargetHost, TargetSpec } from "../targets/target.js";
-import { isChromium } from "../targets/web/engine.js";
+import { isChromium } from "../targets/web/abilities.js";
 import { WebTarget } from "../targets/web/web-target.js";
 import { createWindowTarget } from "../targets/window/index.js";
 import { StandIn } from "./stand-in.js";

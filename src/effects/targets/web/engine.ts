@@ -2,6 +2,7 @@ import type { Page } from "playwright-core";
 import type { WebSpec } from "../target.js";
 import { CdpDriver } from "./cdp/cdp-driver.js";
 import type { Driver, TabEvents } from "./driver.js";
+import { isChromium } from "./abilities.js";
 import { hooksSource, sharedWorldSource } from "./page/source.js";
 import { PortableDriver } from "./portable/portable-driver.js";
 
@@ -10,10 +11,6 @@ export interface Engine {
   /** Runs in each document before its own scripts. */
   initSource: string;
   attach(page: Page): Promise<(events: TabEvents) => Driver>;
-}
-
-export function isChromium({ engine = "chromium" }: WebSpec): boolean {
-  return engine === "chromium";
 }
 
 export function engineOf(spec: WebSpec): Engine {

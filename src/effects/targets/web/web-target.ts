@@ -19,7 +19,7 @@ import type {
 import { basicActions } from "../target.js";
 import { capture, captureWhole } from "./capture.js";
 import { connect, type Connection } from "./connect.js";
-import { isChromium } from "./engine.js";
+import { checkFence, isChromium } from "./abilities.js";
 import { Faults, hearOut } from "./faults.js";
 import { checkBrowser } from "./health.js";
 import { domHierarchy } from "./hierarchy.js";
@@ -111,11 +111,7 @@ export class WebTarget implements Target {
 
   async act(action: PlainAction, signal: AbortSignal): Promise<ActReport> {
     signal.throwIfAborted();
-    if (this.isConfined && !isChromium(this.spec)) {
-      throw new Refusal(
-        `Exploring needs Chromium: in ${this.spec.engine} reprise cannot keep a page on its site, or from changing things there. Set browserEngine to chromium.`,
-      );
-    }
+    if (this.isConfined) checkFence(this.spec);
     switch (action.kind) {
       case "home":
         throw new Refusal("A browser has no home screen. Use launch_app for the first page, or open_url.");

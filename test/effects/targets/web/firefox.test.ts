@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { findFirefox } from "../../../../src/effects/targets/web/find-browser.js";
 import { touchPoint } from "../../../../src/model/screen.js";
 import { hasProgram } from "../../../support/needs.js";
+import { workspace } from "../../../support/workspace.js";
 import { drive, find, PATIENT_MS, servePages, signal, texts, webTarget } from "./harness.js";
 
 const hasFirefox = hasProgram(findFirefox(), "Install Firefox: apt install firefox-esr.");
@@ -53,4 +54,18 @@ test("a browser that is missing is refused, and no other stands in", async () =>
   await expect(look({ engine: "firefox", cdp: "http://127.0.0.1:1" })).rejects.toThrow(
     "Only Chromium can be attached",
   );
+});
+
+test("the setting chooses the engine, and exploring is refused before it starts", async () => {
+  const space = workspace({ REPRISE_BROWSER_ENGINE: "webkit" });
+  const { code, stdout, stderr } = await space.reprise(
+    "explore",
+    "Shop",
+    "--target",
+    "web:http://127.0.0.1:1/",
+  );
+  expect([code === 0, stdout + stderr]).toEqual([
+    false,
+    expect.stringContaining("Exploring needs Chromium: in webkit"),
+  ]);
 });

@@ -36,9 +36,11 @@ export function createFilling(tree: Tree, roles: Roles) {
 
   function pick(field: HTMLInputElement, value: string): FillStart {
     const old = field.value;
-    field.value = value;
+    // React watches the field's own setter, and takes what comes through it for no change.
+    const set = (text: string) => Reflect.set(HTMLInputElement.prototype, "value", text, field);
+    set(value);
     if (field.value.toLowerCase() !== value.toLowerCase()) {
-      field.value = old;
+      set(old);
       return { wants: `a value such as ${picked[field.type]}` };
     }
     field.focus();
