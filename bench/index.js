@@ -6,6 +6,7 @@ const known = [
   "desktop",
   "explore",
   "inspect",
+  "journal",
   "mutations",
   "ocr",
   "peer",

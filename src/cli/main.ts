@@ -15,6 +15,7 @@ import type { InspectFlags } from "./inspect.js";
 import type { InstallFlags } from "./install.js";
 import { assignments, collect, EXIT, log, portNumber, print, printJson, wholeNumber } from "./io.js";
 import { addMapCommands } from "./map-commands.js";
+import type { PruneFlags } from "./prune.js";
 import type { RecordFlags } from "./record.js";
 import { addRunCommand } from "./run-command.js";
 import type { ServerFlags } from "./session.js";
@@ -63,6 +64,8 @@ function rangeOf({ task, from, to }: Range): Range {
 }
 
 async function view(query: JournalQuery, { json }: JsonFlag): Promise<void> {
+  // Left alone, the heap grows to four times what is in use before it is swept, which for a long run is much.
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=30");
   const { viewJournal } = await import("../runtime/journal-views.js");
   const answer = await viewJournal(query, placesFor(process.cwd(), process.env));
   answer.warnings.forEach((warning) => log(`reprise: ${warning}`));
@@ -141,6 +144,11 @@ withRange(command("view", "see runs in a browser, or write one as a single HTML 
   .option("--port <number>", "by default, any that is free", portNumber)
   .option("--no-open", "print the address, and start no browser")
   .action(async (run: string | undefined, flags: ViewFlags) => (await import("./view.js")).view(run, flags));
+
+command("prune", "remove the oldest frames; events, and frames that a skill needs, stay")
+  .option("--keep <size>", "how much may stay, such as 500MB, 2GB or 0; by default, maxFramesMegabytes")
+  .option("--dry-run", "say what would go, and remove nothing")
+  .action(async (flags: PruneFlags) => (await import("./prune.js")).prune(flags));
 
 addSkillCommands(command, { run: RUN, target: TARGET });
 addRunCommand(command);

@@ -1,4 +1,4 @@
-import type { FrameStore } from "../journal/frames.js";
+import { FrameFailure, type FrameStore } from "../journal/frames.js";
 import type { Picture } from "./targets/target.js";
 
 /** Calls can outrun encoding. Past this many waiting frames, new ones are left out. */
@@ -9,10 +9,12 @@ export class FrameKeeper {
   private readonly framed = new Set<string>();
   private encoding: Promise<void> = Promise.resolve();
   private backlog = 0;
+  private hasWarned = false;
 
   constructor(
     private readonly store: FrameStore,
     private readonly onFrame: (screen: string, frame: string) => void,
+    private readonly warn?: (text: string) => void,
   ) {}
 
   keep(screen: string, take: () => Promise<Picture | undefined>): void {
@@ -26,8 +28,13 @@ export class FrameKeeper {
         if (!picture) throw new Error("There is no frame.");
         this.onFrame(screen, this.store.put(await picture.encode()));
       })
-      // The next sight of this screen tries again.
-      .catch(() => void this.framed.delete(screen))
+      .catch((error: unknown) => {
+        // The next sight of this screen tries again.
+        this.framed.delete(screen);
+        if (!(error instanceof FrameFailure) || this.hasWarned) return;
+        this.hasWarned = true;
+        this.warn?.(`${error.message} The run goes on without frames.`);
+      })
       .finally(() => (this.backlog -= 1));
   }
 

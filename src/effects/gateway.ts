@@ -3,6 +3,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { debugError } from "../journal/debug.js";
 import { makePrivateFolder, sha256 } from "../journal/files.js";
 import { FrameStore } from "../journal/frames.js";
+import type { FrameCap } from "../journal/prune/cap.js";
 import type { JournalWriter } from "../journal/writer.js";
 import type { ModelsAtHand } from "../model/ask.js";
 import type { Effect, EffectOf, EffectResult, EffectValue } from "../model/effect.js";
@@ -58,6 +59,9 @@ export interface GatewayOptions {
   turns?: Turns;
   timeLimitMs: number;
   saveFrames: boolean;
+  frameCap?: FrameCap;
+  /** For what concerns the user and no call. */
+  warn?: (text: string) => void;
   exploring: { locale?: string; mostUnclassified?: number };
   models: Counsel;
   /** Only `reprise run` gives one, so nothing else can start a scenario's commands. */
@@ -83,13 +87,14 @@ export class Gateway {
 
   constructor(private readonly options: GatewayOptions) {
     const { journal } = options;
-    this.frames = new FrameStore(journal.folder);
+    this.frames = new FrameStore(journal.folder, (bytes) => options.frameCap?.count(bytes));
     this.claims = new Claims(options.locks, `run ${journal.id}`, options.turns);
     this.consultant = new Consultant(options.models, this.frames, (text) => options.vault.mask(text));
-    this.keeper = new FrameKeeper(this.frames, (screen, frame) => {
+    const noteFrame = (screen: string, frame: string) => {
       journal.append({ type: "frame", screen, frame });
       journal.flush();
-    });
+    };
+    this.keeper = new FrameKeeper(this.frames, noteFrame, options.warn);
   }
 
   async perform(effect: Effect, cancel: AbortSignal): Promise<Performed> {

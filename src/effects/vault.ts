@@ -49,7 +49,8 @@ export class Vault implements Sealer {
   private readonly secrets = new Map<string, string>();
   private readonly secretFields = new Set<string>();
   private readonly selectors = new Map<string, string>();
-  private patterns: { regex: RegExp; mask: string }[] = [];
+  /** Of the longest secret first. */
+  private readonly patterns: { regex: RegExp; mask: string; length: number }[] = [];
   private handles = 0;
 
   text(text: string, secret = false): Handle {
@@ -123,11 +124,11 @@ export class Vault implements Sealer {
   addSecret(text: string): void {
     for (const piece of text.split(/[\r\n\t]/).map((part) => part.trim())) {
       if (piece === "" || this.secrets.has(piece)) continue;
-      this.secrets.set(piece, secretMask(this.secrets.size + 1));
-      this.patterns = [...this.secrets]
-        .filter(([secret]) => secret.length >= SHORT)
-        .sort(([one], [other]) => other.length - one.length)
-        .map(([secret, mask]) => ({ regex: patternFor(secret), mask }));
+      const mask = secretMask(this.secrets.size + 1);
+      this.secrets.set(piece, mask);
+      if (piece.length < SHORT) continue;
+      this.patterns.push({ regex: patternFor(piece), mask, length: piece.length });
+      this.patterns.sort((one, other) => other.length - one.length);
     }
   }
 

@@ -1,5 +1,14 @@
 import { createHash, randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { uptime } from "node:os";
 import { dirname } from "node:path";
 import { codeOf } from "../model/errors.js";
@@ -9,6 +18,7 @@ export const EVENTS_FILE = "events.jsonl";
 export const PRIVATE_FILE = 0o600;
 /** Each waits a millisecond longer, two seconds in all. */
 const RENAME_TRIES = 64;
+const WRITE_LENGTH = 65_536;
 
 /** With its parents. Node's own `recursive` tries for ever where a folder exists but takes none, as under /proc. */
 export function makeFolder(path: string, mode?: number): void {
@@ -29,16 +39,37 @@ export function makePrivateFolder(path: string): void {
 }
 
 /** Readers see the old file or the new one, also while several processes write it. */
-export function writeWhole(path: string, data: string | Uint8Array, mode = PRIVATE_FILE): void {
+export function writeWhole(
+  path: string,
+  data: string | Uint8Array | Generator<string>,
+  mode = PRIVATE_FILE,
+): void {
   makeFolder(dirname(path), mode === PRIVATE_FILE ? 0o700 : undefined);
   const draft = `${path}.${randomBytes(4).toString("hex")}.tmp`;
   try {
-    writeFileSync(draft, data, { mode, flag: "wx" });
+    const file = openSync(draft, "wx", mode);
+    try {
+      for (const piece of typeof data === "string" || data instanceof Uint8Array ? [data] : gathered(data))
+        writeFileSync(file, piece);
+    } finally {
+      closeSync(file);
+    }
     renameOver(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+function* gathered(pieces: Iterable<string>): Generator<string> {
+  let text = "";
+  for (const piece of pieces) {
+    text += piece;
+    if (text.length < WRITE_LENGTH) continue;
+    yield text;
+    text = "";
+  }
+  yield text;
 }
 
 /** Windows refuses while another process has the old file open, as a reader or a virus scanner briefly does. */

@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import type { InputError } from "../model/errors.js";
-import { eventSchema, type JournalEvent, type RunStatus } from "../model/event.js";
+import { eventSchema, type JournalEvent } from "../model/event.js";
 import { isObject, tryJson } from "../model/json.js";
-import { statusWithoutEnd } from "./files.js";
-import { storedFrame, type EncodedImage } from "./frames.js";
+import { plural } from "../model/text.js";
+import { FrameStore, storedFrame, type EncodedImage } from "./frames.js";
 import type { Recording } from "./journal.js";
 import { JournalReader, readBytes, type Cursor } from "./reader.js";
 
@@ -15,11 +15,6 @@ export class FollowedJournal extends JournalReader implements Recording {
   private readonly offsets: number[] = [];
   private readonly lengths: number[] = [];
   private readonly damaged = new Set<number>();
-  private resumedBy?: number;
-
-  override get statusWithoutEnd(): RunStatus {
-    return statusWithoutEnd({ ...this.header, pid: this.resumedBy ?? this.header.pid });
-  }
 
   /** How much of the file has been read. */
   get bytesRead(): number {
@@ -30,7 +25,6 @@ export class FollowedJournal extends JournalReader implements Recording {
     return this.readFrom(this.cursor, (event, { offset, length }) => {
       this.offsets.push(offset);
       this.lengths.push(length);
-      if (event.type === "resumed") this.resumedBy = event.pid;
       visit(event);
     });
   }
@@ -45,6 +39,13 @@ export class FollowedJournal extends JournalReader implements Recording {
       const json = tryJson(text.replace(/^\ufeff/, ""));
       return eventSchema.safeParse(json).data ?? this.uncheckedEvent(json) ?? [];
     });
+  }
+
+  get notices(): string[] {
+    const stored = new Set(new FrameStore(dirname(this.path)).names());
+    const lost = new Set([...this.frames.values()].filter((name) => !stored.has(name))).size;
+    const pruned = `Pruned: ${plural(lost, "frame")} of this run. Such a screen is drawn from its elements.`;
+    return [...this.warnings, ...(lost > 0 ? [pruned] : [])];
   }
 
   frame(name: string): EncodedImage | undefined {

@@ -1,6 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { messageOf } from "../model/errors.js";
 import { sha256, writeWhole } from "./files.js";
+
+export const FRAMES_FOLDER = "frames";
 
 export interface EncodedImage {
   bytes: Buffer;
@@ -11,19 +14,45 @@ export interface StoredImage extends EncodedImage {
   path: string;
 }
 
+export class FrameFailure extends Error {}
+
 /** A run's pictures, each in a file named by its hash. */
 export class FrameStore {
   private readonly folder: string;
 
-  constructor(runFolder: string) {
-    this.folder = join(runFolder, "frames");
+  constructor(
+    runFolder: string,
+    private readonly onStored?: (bytes: number) => void,
+  ) {
+    this.folder = join(runFolder, FRAMES_FOLDER);
   }
 
   /** Returns the frame's name. */
   put({ bytes, format }: EncodedImage): string {
     const name = `${sha256(bytes).slice(0, 24)}.${format === "png" ? "png" : "jpg"}`;
-    if (!existsSync(join(this.folder, name))) writeWhole(join(this.folder, name), bytes);
+    if (existsSync(join(this.folder, name))) return name;
+    try {
+      writeWhole(join(this.folder, name), bytes);
+    } catch (error) {
+      throw new FrameFailure(
+        `A picture cannot be kept in ${this.folder} (${messageOf(error)}). Free some space, as \`reprise prune --keep 0\` does, or check who may write there.`,
+      );
+    }
+    this.onStored?.(bytes.length);
     return name;
+  }
+
+  /** False once it has been pruned. */
+  has(name: string): boolean {
+    return existsSync(join(this.folder, basename(name)));
+  }
+
+  names(): string[] {
+    try {
+      return readdirSync(this.folder);
+    } catch {
+      return [];
+    }
   }
 
   get(name: string): StoredImage {

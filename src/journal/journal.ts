@@ -18,6 +18,8 @@ export interface Recording extends Journal {
   /** The picture of each screen that has one. */
   readonly frames: ReadonlyMap<string, string>;
   readonly warnings: Iterable<string>;
+  /** Its warnings, and a word on frames that have been pruned. */
+  readonly notices?: string[];
   holds(screen: string): boolean;
   /** Visits the events that no earlier call has. */
   readOn(visit: (event: JournalEvent) => void): Promise<void>;

@@ -4,6 +4,7 @@ import type { EventOf } from "../model/event.js";
 import type { Screen } from "../model/screen.js";
 import { SnapshotError } from "../model/snapshot.js";
 import { stepSnapshotId, type Moment } from "../screen/inspect/moments.js";
+import { FRAMES_FOLDER } from "./frames.js";
 import type { JournalReader } from "./reader.js";
 
 export const HIERARCHIES = "hierarchies";
@@ -19,6 +20,8 @@ export interface Kept {
   /** Files. */
   hierarchy?: string;
   frame?: string;
+  /** It had a frame, which is gone. */
+  isPruned: boolean;
 }
 
 /** With `call`, the last step of that call. */
@@ -63,6 +66,8 @@ export async function keptAt(journal: JournalReader, { seq, call, before = false
   const acted = !before && fact.before !== undefined && fact.after !== undefined && fact.actions > 0;
   const fileIn = (folder: string, name: string | undefined) =>
     [join(dirname(journal.path), folder, basename(name ?? ""))].find((path) => name && existsSync(path));
+  const named = read?.frame ?? journal.frames.get(screen);
+  const frame = fileIn(FRAMES_FOLDER, named);
   return {
     id: stepSnapshotId(run, last.seq, before),
     earlier: acted ? stepSnapshotId(run, last.seq, true) : previous && stepSnapshotId(run, previous.seq),
@@ -70,6 +75,7 @@ export async function keptAt(journal: JournalReader, { seq, call, before = false
     target: fact.target,
     screen: journal.screen(screen),
     hierarchy: fileIn(HIERARCHIES, read?.file),
-    frame: fileIn("frames", read?.frame ?? journal.frames.get(screen)),
+    frame,
+    isPruned: named !== undefined && frame === undefined,
   };
 }

@@ -40,6 +40,8 @@ export interface Screens {
   screen(id: string): Screen;
   /** Undefined where none was kept, or it is gone. */
   picture(id: string): Buffer | undefined;
+  /** It had a picture, which has been pruned. */
+  lostPicture?(id: string): boolean;
 }
 
 /** Streams an events file. It keeps where each screen lies, and only a few screens themselves. */
@@ -51,6 +53,7 @@ export class JournalReader implements Journal, Screens {
   /** Whether an exploration has ended in what has been read. */
   hasExplored = false;
   private start?: EventOf<"start">;
+  private resumedBy?: number;
   private torn = "";
   private readonly places = new Map<string, Place>();
   private readonly screens = new Map<string, Screen>();
@@ -67,7 +70,7 @@ export class JournalReader implements Journal, Screens {
   }
 
   get statusWithoutEnd(): RunStatus {
-    return statusWithoutEnd(this.header);
+    return statusWithoutEnd({ ...this.header, pid: this.resumedBy ?? this.header.pid });
   }
 
   read(visit: (event: JournalEvent) => boolean | void): Promise<void> {
@@ -155,6 +158,11 @@ export class JournalReader implements Journal, Screens {
     }
   }
 
+  lostPicture(id: string): boolean {
+    const frame = this.frames.get(id);
+    return frame !== undefined && !new FrameStore(dirname(this.path)).has(frame);
+  }
+
   private async *chunks(start: number): AsyncGenerator<Buffer> {
     try {
       yield* createReadStream(this.path, { start, highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>;
@@ -182,6 +190,8 @@ export class JournalReader implements Journal, Screens {
     if (event.type === "start") {
       if (!isFirst) throw fail("a second run starts here. Keep one run in each file.");
       this.start = event;
+    } else if (event.type === "resumed") {
+      this.resumedBy = event.pid;
     } else if (event.type === "explored") {
       this.hasExplored = true;
     } else if (event.type === "frame") {

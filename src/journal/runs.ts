@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { z } from "zod";
 import { codeOf, InputError } from "../model/errors.js";
 import { eventSchema } from "../model/event.js";
@@ -16,12 +16,19 @@ const summarySchema = z.object({
   command: z.string(),
   target: z.string(),
 });
-const indexSchema = z.object({ runs: z.record(z.string(), summarySchema) });
+const indexSchema = z.object({
+  runs: z.record(z.string(), summarySchema),
+  /** Such a run may yet be resumed, so its summary holds only while its file has that size. */
+  interrupted: z.record(z.string(), z.object({ bytes: z.number(), summary: summarySchema })).optional(),
+});
+const numbered = z.looseObject({ seq: z.number() });
 
+type Index = z.infer<typeof indexSchema>;
 type Summary = z.infer<typeof summarySchema>;
 export type RunListing = { id: string; path: string } & Summary;
 
-const EDGE_BYTES = 8192;
+const EDGE_BYTES = 2048;
+const LONGEST_HEADER = 1_000_000;
 
 function runIds(root: string): string[] {
   try {
@@ -39,51 +46,70 @@ function runIds(root: string): string[] {
 /** Newest first. The folders are the truth; the index only saves reading the runs that have ended. */
 export function listRuns(root: string): RunListing[] {
   const index = cacheFile(join(root, "index.json"), indexSchema, { runs: {} });
-  const known = new Map(Object.entries(index.data.runs));
-  const listings = runIds(root).flatMap((id) => {
-    const path = join(root, id, EVENTS_FILE);
-    const summary = known.get(id) ?? summarise(path);
-    return summary ? [{ id, path, ...summary }] : [];
-  });
-  // An interrupted run may yet be resumed.
-  const ended = listings.filter(({ status }) => status === "done" || status === "failed");
-  if (ended.length !== known.size || ended.some(({ id }) => !known.has(id)))
-    index.save({ runs: Object.fromEntries(ended.map(({ id, path, ...summary }) => [id, summary])) });
+  const { runs: ended, interrupted = {} } = index.data;
+  const fresh: Required<Index> = { runs: {}, interrupted: {} };
+  const listings: RunListing[] = [];
+  const folder = join(root, sep);
+  let hasNews = false;
+  for (const id of runIds(root)) {
+    const path = `${folder}${id}${sep}${EVENTS_FILE}`;
+    let summary = Object.hasOwn(ended, id) ? ended[id] : undefined;
+    if (!summary) {
+      const bytes = sizeOf(path);
+      const known = interrupted[id]?.bytes === bytes ? interrupted[id].summary : undefined;
+      summary = bytes > 0 ? (known ?? summarise(path)) : undefined;
+      if (!summary) continue;
+      if (summary.status === "interrupted" && summary.target) fresh.interrupted[id] = { bytes, summary };
+      hasNews ||= !known && summary.status !== "running" && summary.target !== "";
+    }
+    if (summary.status === "done" || summary.status === "failed") fresh.runs[id] = summary;
+    listings.push({ id, path, ...summary });
+  }
+  if (hasNews || Object.keys(fresh.runs).length !== Object.keys(ended).length) index.save(fresh);
   return listings.sort((one, other) =>
     one.startedAt < other.startedAt ? 1 : one.startedAt > other.startedAt ? -1 : 0,
   );
 }
 
-/** Reads only the two ends of the file. */
-function summarise(path: string): Summary | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.size) return undefined;
-  const [first = ""] = readBytes(path, 0, EDGE_BYTES).toString("utf8").split("\n");
-  const header = eventSchema.safeParse(tryJson(first)).data;
-  const last = lastLine(path, stats.size);
-  const events = last?.seq ?? 0;
-  const ending = eventSchema.safeParse(last).data;
-  if (header?.type !== "start") {
-    return {
-      status: "interrupted",
-      events,
-      startedAt: stats.mtime.toISOString(),
-      command: "unreadable",
-      target: "",
-    };
+function sizeOf(path: string): number {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? stats.size : 0;
+  } catch {
+    return 0;
   }
-  const { startedAt, command, target } = header;
-  return {
-    status: ending?.type === "end" ? ending.status : statusWithoutEnd(header),
-    events,
-    startedAt,
-    command,
-    target,
-  };
+}
+
+/** Reads only the two ends of the file. Undefined if it cannot be opened, as when it has just been deleted. */
+function summarise(path: string): Summary | undefined {
+  try {
+    const header = eventSchema.safeParse(tryJson(firstLine(path))).data;
+    // Asked first, or a run that ends between the two would seem to have died.
+    const unended = header?.type === "start" ? statusWithoutEnd(header) : "interrupted";
+    const { size, mtime } = statSync(path);
+    const last = lastLine(path, size);
+    const events = last?.seq ?? 0;
+    if (header?.type !== "start")
+      return { status: unended, events, startedAt: mtime.toISOString(), command: "unreadable", target: "" };
+    const ending = last?.type === "end" ? eventSchema.safeParse(last).data : undefined;
+    const { startedAt, command, target } = header;
+    return { status: ending?.type === "end" ? ending.status : unended, events, startedAt, command, target };
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    return undefined;
+  }
+}
+
+function firstLine(path: string): string {
+  for (let length = EDGE_BYTES; ; length *= 8) {
+    const bytes = readBytes(path, 0, length);
+    const end = bytes.indexOf("\n");
+    if (end >= 0 || bytes.length < length || length > LONGEST_HEADER)
+      return bytes.toString("utf8", 0, end < 0 ? undefined : end).replace(/^\ufeff/, "");
+  }
 }
 
 function lastLine(path: string, size: number) {
-  const numbered = z.looseObject({ seq: z.number() });
   for (let length = EDGE_BYTES; ; length *= 8) {
     const lines = readBytes(path, Math.max(size - length, 0), length)
       .toString("utf8")
@@ -98,7 +124,6 @@ function lastLine(path: string, size: number) {
 
 /** The events file that an id, a unique prefix, `last` or a path names. */
 export function locateRun(root: string, name: string, cwd: string): string {
-  const ids = runIds(root);
   if (name === "last") {
     const [newest] = listRuns(root);
     if (!newest)
@@ -107,6 +132,7 @@ export function locateRun(root: string, name: string, cwd: string): string {
       );
     return newest.path;
   }
+  const ids = runIds(root);
   if (ids.includes(name)) return join(root, name, EVENTS_FILE);
   const path = resolve(cwd, name);
   const stats = statSync(path, { throwIfNoEntry: false });

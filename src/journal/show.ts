@@ -33,7 +33,7 @@ export async function show(journal: Journal, { grep, failed, ...range }: ShowOpt
   const wanted = grep === undefined ? undefined : fold(grep);
   let actions = 0;
   const { status, tasks, tokens } = await readTimeline(journal, range, (entry) => {
-    const { fact, ...shown } = entry;
+    const { seq, t, ms, task, type, label, status, message, fact } = entry;
     const step = isAction(entry) ? ++actions : undefined;
     if (failed && entry.status !== "failed" && entry.status !== "unfinished") return;
     const screenId = fact?.after ?? fact?.before;
@@ -41,7 +41,7 @@ export async function show(journal: Journal, { grep, failed, ...range }: ShowOpt
     const texts = () => [entry.type, entry.label, entry.message, screen, ...appearedTexts(journal, fact)];
     if (wanted !== undefined && !texts().some((text) => text !== undefined && fold(text).includes(wanted)))
       return;
-    steps.push({ ...shown, step, screen });
+    steps.push({ seq, t, ms, task, type, label, status, message, step, screen });
   });
   const { id, startedAt, target } = journal.header;
   return { id, status, startedAt, target, tasks, steps, tokens };

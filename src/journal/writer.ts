@@ -6,6 +6,7 @@ import {
   fsyncSync,
   openSync,
   readFileSync,
+  rmSync,
   truncateSync,
   writeSync,
 } from "node:fs";
@@ -38,7 +39,7 @@ export interface Continuation {
 export class JournalFailure extends InputError {
   constructor(path: string, cause: unknown) {
     super(
-      `The journal at ${path} cannot be written (${messageOf(cause)}), so no more actions are taken. Free some space or set REPRISE_HOME, then start reprise again.`,
+      `The journal at ${path} cannot be written (${messageOf(cause)}), so no more actions are taken. Free some space (\`reprise prune --keep 0\` removes old frames) or set REPRISE_HOME, then start reprise again.`,
     );
   }
 }
@@ -81,12 +82,19 @@ export class JournalWriter {
       this.file = openSync(this.path, isNew ? "ax" : "a", PRIVATE_FILE);
       for (const folder of [this.folder, dirname(this.folder)]) syncFolder(folder);
     } catch (error) {
+      if (isNew) discard(this.folder);
       throw new JournalFailure(this.path, error);
     }
     if (isNew) {
       const versions = { format: FORMAT_VERSION, behaviour: BEHAVIOUR_VERSION };
       this.append({ type: "start", ...versions, id: this.id, startedAt, pid: process.pid, ...from });
-      this.flush();
+      try {
+        this.flush();
+      } catch (error) {
+        closeSync(this.file);
+        discard(this.folder);
+        throw error;
+      }
     } else {
       [this.seq, this.origin, this.screens] = [from.seq, this.origin - from.t, new Set(from.screens)];
     }
@@ -141,6 +149,15 @@ export class JournalWriter {
       closeSync(this.file);
       this.subject.complete();
     }
+  }
+}
+
+/** A run that could not begin leaves nothing, or each call on a full disk would leave a folder. */
+function discard(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // What kept it from being written may keep it from being removed.
   }
 }
 

@@ -1,7 +1,7 @@
 import { credentialsFor, lookupIn } from "../effects/skills/load.js";
 import { readSkill, unsetIn, type SkillFile } from "../effects/skills/read.js";
 import { liesUnder } from "../effects/reach.js";
-import { writeCompiled, type Recorded } from "../journal/compile.js";
+import { lostLookNotes, writeCompiled, type Recorded } from "../journal/compile.js";
 import { fragmentOf } from "../journal/export/draft.js";
 import { withVariables, type Replacements } from "../journal/export/variables.js";
 import { JournalReader } from "../journal/reader.js";
@@ -76,7 +76,7 @@ export async function compilationOf(
   }
   return {
     expanded: expansions.length - (skill.compiled?.expansions?.length ?? 0),
-    warnings,
+    warnings: [...warnings, ...lostLookNotes(journal, recorded)],
     write: () =>
       writeCompiled(journal, skill, recorded, replacements, expansions.length > 0 ? expansions : undefined),
   };

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { renderPicture } from "../effects/pictures.js";
 import { sha256 } from "../journal/files.js";
-import { storedFrame, type EncodedImage } from "../journal/frames.js";
+import { FrameStore, storedFrame, type EncodedImage } from "../journal/frames.js";
 import { chartsByKey } from "../journal/map/atlas.js";
 import { mermaidOf, outlineOf } from "../journal/map/outline.js";
 import { JournalReader } from "../journal/reader.js";
@@ -115,6 +115,7 @@ function pageFrom(key: string, all: object[], from: number, base: string) {
 
 async function linesOf(path: string, onlyFrames: boolean, from: number, base: string) {
   const [journal, sheet] = [new JournalReader(path), new Sheet()];
+  const frames = new FrameStore(dirname(path));
   let next: string | undefined;
   const frameIn = (event: JournalEvent) => {
     if ((event.type !== "frame" && event.type !== "step") || event.frame === undefined) return undefined;
@@ -124,7 +125,9 @@ async function linesOf(path: string, onlyFrames: boolean, from: number, base: st
       seq: event.seq,
       screen,
       title,
-      uri: `reprise://runs/${journal.header.id}/frames/${event.frame}`,
+      ...(frames.has(event.frame)
+        ? { uri: `reprise://runs/${journal.header.id}/frames/${event.frame}` }
+        : { pruned: true }),
     };
   };
   await journal.read((event) => {
@@ -144,7 +147,10 @@ async function linesOf(path: string, onlyFrames: boolean, from: number, base: st
 
 async function pictureOf(folder: string, frame: string): Promise<Content[]> {
   const stored = storedFrame(folder, frame);
-  if (!stored) throw new InputError(`That run has no frame ${quote(frame)}. Its frames resource lists them.`);
+  if (!stored)
+    throw new InputError(
+      `That run has no frame ${quote(frame)}, or it was pruned. Its frames resource lists them.`,
+    );
   const { default: sharp } = await import("sharp");
   const { width, height } = await sharp(stored.bytes).metadata();
   const { bytes, format, pixels } = await renderPicture(

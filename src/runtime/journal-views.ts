@@ -1,16 +1,11 @@
 import { resolve } from "node:path";
 import { liesUnder } from "../effects/reach.js";
-import { findBrowser } from "../effects/targets/web/find-browser.js";
-import { diffRuns, diffText } from "../journal/diff/index.js";
-import { exportRun, exportText } from "../journal/export/index.js";
-import { diffExplorations, explorationsText } from "../journal/diff/explorations.js";
 import { JournalReader } from "../journal/reader.js";
 import { listRuns, locateRun, runsText } from "../journal/runs.js";
 import { show, showText } from "../journal/show.js";
 import { InputError } from "../model/errors.js";
 import type { JournalQuery } from "../tools/tool.js";
 import type { Places } from "./config/places.js";
-import { replay, replayText } from "./replay.js";
 
 export interface Answer {
   /** False for a divergence or a difference. */
@@ -55,10 +50,13 @@ export async function viewJournal(query: JournalQuery, places: Places, tool?: To
         showText,
       );
     case "replay": {
+      const { replay, replayText } = await import("./replay.js");
       const replayed = await replay(open(query.run), query.until);
       return answer(replayed, replayText, replayed.ok);
     }
     case "diff": {
+      const { diffRuns, diffText } = await import("../journal/diff/index.js");
+      const { diffExplorations, explorationsText } = await import("../journal/diff/explorations.js");
       const [a, b] = [open(query.a), open(query.b)];
       const diff = await diffRuns(a, b, query.range);
       const isWhole = Object.values(query.range).every((bound) => bound === undefined);
@@ -72,9 +70,11 @@ export async function viewJournal(query: JournalQuery, places: Places, tool?: To
       if (tool && !liesUnder(output, places.reach)) {
         throw new InputError(`A tool writes only under ${places.reach.join(", ")}. Choose an output there.`);
       }
+      const { exportRun, exportText } = await import("../journal/export/index.js");
       const options = { ...query.range, output, params: query.params };
       if ((query.format ?? (output.endsWith(".spec.ts") ? "playwright" : "skill")) === "skill")
         return answer(await exportRun(open(query.run), options), exportText);
+      const { findBrowser } = await import("../effects/targets/web/find-browser.js");
       const { exportSpec, specText } = await import("../journal/export/playwright.js");
       return answer(await exportSpec(open(query.run), { ...options, chromium: findBrowser() }), specText);
     }

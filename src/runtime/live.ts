@@ -1,7 +1,8 @@
 import type { Gateway, Performed } from "../effects/gateway.js";
-import type { JournalWriter } from "../journal/writer.js";
+import { JournalFailure, type JournalWriter } from "../journal/writer.js";
 import type { Outgoing, Request } from "../machines/effect.js";
 import { changesWorld, type EffectResult } from "../model/effect.js";
+import { InputError } from "../model/errors.js";
 import type { JobOutcome } from "../model/job.js";
 import type { Arguments } from "../tools/tool.js";
 import type { Loop } from "./loop.js";
@@ -17,6 +18,8 @@ export class LiveRun {
   private readonly callers = new Map<number, Caller>();
   private readonly inFlight = new Map<Request, { seq: number; stop: AbortController }>();
   private failure?: Error;
+  /** Whether the call that is being served has sent an action. */
+  private hasActed = false;
 
   constructor(
     readonly journal: JournalWriter,
@@ -117,8 +120,10 @@ export class LiveRun {
       });
       const stop = new AbortController();
       this.inFlight.set(request, { seq, stop });
-      return () =>
+      return () => {
+        this.hasActed ||= changesWorld(request.effect);
         void this.gateway.perform(request.effect, stop.signal).then((done) => this.answer(request, done));
+      };
     }
     if (outgoing.kind === "withdrawal") {
       const flight = this.inFlight.get(outgoing.request);
@@ -142,7 +147,10 @@ export class LiveRun {
         if (fact.scene) this.gateway.opened(fact.target)?.liftWhenFree();
       } else if (fact.type === "done" && outcome) {
         // A call that was cancelled while it waited held nothing; the devices are the served call's.
-        if (fact.call === this.callers.keys().next().value) this.gateway.releaseDevices();
+        if (fact.call === this.callers.keys().next().value) {
+          this.hasActed = false;
+          this.gateway.releaseDevices();
+        }
         this.callers.get(fact.call)?.resolve(outcome);
         this.callers.delete(fact.call);
       }
@@ -167,6 +175,12 @@ export class LiveRun {
   private fail(error: Error): void {
     this.failure = error;
     for (const { stop } of this.inFlight.values()) stop.abort();
+    // Or the caller would take it that nothing happened, and do it again.
+    const [served] = this.callers.values();
+    if (this.hasActed && error instanceof JournalFailure)
+      served?.reject(
+        new InputError(`${error.message} This call had already acted, so look before you repeat it.`),
+      );
     for (const { reject } of this.callers.values()) reject(error);
     this.inFlight.clear();
     this.callers.clear();

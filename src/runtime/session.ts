@@ -10,6 +10,8 @@ import { openTarget as openBySpec } from "../effects/targets/open.js";
 import { Vault } from "../effects/vault.js";
 import { maskErrorsWith, maskInPlace } from "../journal/debug.js";
 import type { StoredImage } from "../journal/frames.js";
+import { FrameCap } from "../journal/prune/cap.js";
+import { MEGABYTE } from "../journal/prune/stock.js";
 import { JournalFailure, JournalWriter } from "../journal/writer.js";
 import { handleSchema } from "../model/action.js";
 import type { EffectOf } from "../model/effect.js";
@@ -88,6 +90,7 @@ export class Session {
   /** The lines of its run as they are written, once it has one. */
   readonly events = this.written.asObservable();
   private readonly vault: Vault;
+  private readonly frameCap: FrameCap;
   private live?: LiveRun;
   private desk?: SkillDesk;
   /** The latest of each target that was named, and of the active one. */
@@ -102,6 +105,7 @@ export class Session {
     private readonly stage?: GatewayOptions["stage"],
   ) {
     this.vault = stage?.vault ?? new Vault();
+    this.frameCap = new FrameCap(setup.places.journal, setup.settings.maxFramesMegabytes * MEGABYTE, warn);
   }
 
   get runId(): string | undefined {
@@ -207,7 +211,12 @@ export class Session {
   }
 
   close(status: "done" | "failed" = "done"): Promise<void> {
-    return (this.closing ??= this.live?.close(status) ?? Promise.resolve());
+    return (this.closing ??= this.end(status));
+  }
+
+  private async end(status: "done" | "failed"): Promise<void> {
+    await this.live?.close(status);
+    await this.frameCap.finished();
   }
 
   private refusalOf(tool: Tool): string | undefined {
@@ -365,14 +374,14 @@ export class Session {
       stage: this.stage,
       timeLimitMs: settings.effectTimeoutSeconds * 1000,
       saveFrames: settings.saveFrames,
+      frameCap: this.frameCap,
+      warn,
       exploring: {
         locale: settings.deviceLocale ?? (env.LC_ALL || env.LANG),
         mostUnclassified: settings.calibrationStrict ? settings.calibrationUnclassifiedThreshold : undefined,
       },
       models: {
-        catalog: new AgentCatalog(places, env, settings, (text) =>
-          process.stderr.write(`reprise: ${text}\n`),
-        ),
+        catalog: new AgentCatalog(places, env, settings, warn),
         sampler: () => this.sampler?.(),
         imageWidth: settings.visionImageWidth,
       },
@@ -381,6 +390,10 @@ export class Session {
     journal.events.subscribe({ complete: maskErrorsWith((text) => this.vault.mask(text)) });
     return (this.live = new LiveRun(journal, gateway, loop));
   }
+}
+
+function warn(text: string): void {
+  process.stderr.write(`reprise: ${text}\n`);
 }
 
 function handlesIn(vars: unknown) {

@@ -68,12 +68,22 @@ export function withValues(compiled: Compiled, lookup: Lookup): Compiled {
   return { ...compiled, steps, screens: filled(compiled.screens) };
 }
 
-/** A line for each step and each screen, so that a change is easy to review. */
-export function compiledText({ steps, screens, ...head }: Compiled): string {
-  const block = (lines: string[]) => lines.map((line) => `    ${line}`).join(",\n");
-  const screenLines = Object.entries(screens).map(
-    ([id, kept]) => `${JSON.stringify(id)}: ${JSON.stringify(kept)}`,
-  );
-  const rest = `  "steps": [\n${block(steps.map((step) => JSON.stringify(step)))}\n  ],\n  "screens": {\n${block(screenLines)}\n  }`;
-  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n${rest}\n}\n`;
+/** The file's text, piece by piece. It has a line for each step and each screen, so that a change is easy to review. */
+export function* compiledText(
+  head: Omit<Compiled, "steps" | "screens">,
+  steps: Iterable<Compiled["steps"][number]>,
+  screens: Iterable<[string, Compiled["screens"][string]]>,
+): Generator<string> {
+  function* block<Item>(items: Iterable<Item>, line: (item: Item) => string) {
+    let lead = "";
+    for (const item of items) {
+      yield `${lead}    ${line(item)}`;
+      lead = ",\n";
+    }
+  }
+  yield `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "steps": [\n`;
+  yield* block(steps, (step) => JSON.stringify(step));
+  yield `\n  ],\n  "screens": {\n`;
+  yield* block(screens, ([id, kept]) => `${JSON.stringify(id)}: ${JSON.stringify(kept)}`);
+  yield "\n  }\n}\n";
 }

@@ -94,7 +94,7 @@ export function viewerRoutes(options: ViewerOptions): ViewerHandler {
     if (name === "frame") {
       const { run, frame } = checked(inRun({ frame: text }), query);
       const image = storedFrame(library.folderOf(run), frame);
-      if (!image) throw new HttpFault(404, "That frame is gone.");
+      if (!image) throw new HttpFault(404, "That frame is gone. Old frames are pruned.");
       // A frame is named by its content.
       const headers = { "content-type": `image/${image.format}`, "cache-control": "private, max-age=3600" };
       return void response.writeHead(200, headers).end(image.bytes);

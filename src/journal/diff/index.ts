@@ -5,6 +5,7 @@ import { isCheck, isPress, startsAfresh } from "../../model/step.js";
 import { plural, quote } from "../../model/text.js";
 import type { Journal } from "../journal.js";
 import { readMoves, type Move } from "../moves.js";
+import { sharing } from "../sharing.js";
 import { comparable, contrastKey, contrastScreens, withoutSecretNumbers, type Contrast } from "./screens.js";
 import { isSameTwin, labelKey, placeOf, placeWords, type Place } from "./touches.js";
 
@@ -70,41 +71,54 @@ export interface Alignment extends Pick<Diff, "runs"> {
   pairs: Pairing[];
 }
 
+/** Its pairs are made as they are asked for, and can be gone through once. */
+type LazyAlignment = Omit<Alignment, "pairs"> & { pairs: Iterable<Pairing> };
+
 export async function alignRuns(journalA: Journal, journalB: Journal, range: Range): Promise<Alignment> {
+  const alignment = await alignLazily(journalA, journalB, range);
+  return { ...alignment, pairs: [...alignment.pairs] };
+}
+
+async function alignLazily(journalA: Journal, journalB: Journal, range: Range): Promise<LazyAlignment> {
   const [a, b] = [await readSide(journalA, range), await readSide(journalB, range)];
   const paired = (beat: Beat | undefined) =>
     beat && { ...publicSide(beat), before: beat.before, settled: beat.settled };
   const opening = contrastsBetween(a, a.beats[0]?.before, b, b.beats[0]?.before);
   const words = `before step 1: ${contrastWords(opening, () => "is")}`;
-  const pairs = [...align(a.beats, b.beats)].map(([beatA, beatB]) => ({
-    a: paired(beatA),
-    b: paired(beatB),
-    words: beatA && beatB ? compare(a, beatA, b, beatB) : lone(beatA, beatB),
-  }));
+  function* pairs(): Generator<Pairing> {
+    for (const [beatA, beatB] of align(a.beats, b.beats)) {
+      const words = beatA && beatB ? compare(a, beatA, b, beatB) : lone(beatA, beatB);
+      yield { a: paired(beatA), b: paired(beatB), words };
+    }
+  }
   const about = ({ journal, beats }: Side) => ({ id: journal.header.id, steps: beats.at(-1)?.step ?? 0 });
   return {
     start: opening.length > 0 ? { a: paired(a.beats[0]), b: paired(b.beats[0]), words } : undefined,
-    pairs,
+    pairs: pairs(),
     runs: { a: about(a), b: about(b) },
   };
 }
 
 export async function diffRuns(journalA: Journal, journalB: Journal, range: Range): Promise<Diff> {
-  return diffOf(await alignRuns(journalA, journalB, range));
+  return diffOf(await alignLazily(journalA, journalB, range));
 }
 
-export function diffOf({ start, pairs, runs }: Alignment): Diff {
-  const all = [...(start ? [start] : []), ...pairs].flatMap((pair): Difference[] => {
-    const { a, b, words } = pair;
-    const step = pair === start ? 0 : ((a ?? b)?.step ?? 0);
-    return words ? [{ step, a: a ? publicSide(a) : null, b: b ? publicSide(b) : null, words }] : [];
-  });
-  const differences = all.slice(0, MOST_DIFFERENCES);
-  return { same: all.length === 0, first: all[0], differences, more: all.length - differences.length, runs };
+export function diffOf({ start, pairs, runs }: LazyAlignment): Diff {
+  const differences: Difference[] = [];
+  let more = 0;
+  const take = ({ a, b, words }: Pairing, step = (a ?? b)?.step ?? 0) => {
+    if (!words) return;
+    if (differences.length === MOST_DIFFERENCES) more += 1;
+    else differences.push({ step, a: a ? publicSide(a) : null, b: b ? publicSide(b) : null, words });
+  };
+  if (start) take(start, 0);
+  for (const pair of pairs) take(pair);
+  return { same: differences.length === 0, first: differences[0], differences, more, runs };
 }
 
 async function readSide(journal: Journal, range: Range): Promise<Side> {
   const beats: Beat[] = [];
+  const share = sharing();
   let step = 0;
   await readMoves(journal, range, (move) => {
     const { seq, type, label, status, settled, fact } = move;
@@ -115,23 +129,22 @@ async function readSide(journal: Journal, range: Range): Promise<Side> {
     // What showed before an opening fresh start was left by other work, and has no bearing on this.
     const isFreshStart = status === "passed" && startsAfresh(fact.step);
     const before = isFreshStart && beats.every((beat) => beat.type === "target") ? undefined : fact.before;
-    const key = keyOf(move);
     beats.push({
       step,
       seq,
       type,
-      label,
+      label: share(label),
       status: status === "healed" ? "passed" : status,
-      key,
+      key: share(keyOf(move)),
       place:
         isPress(fact.step) && element && before !== undefined
-          ? placeOf(element, journal.screen(before))
+          ? share(placeOf(element, journal.screen(before)))
           : undefined,
-      fault: fault?.message,
+      fault: share(fault?.message),
       code: fault?.code,
-      before,
-      after,
-      settled,
+      before: share(before),
+      after: share(after),
+      settled: share(settled),
     });
   });
   return { journal, beats };

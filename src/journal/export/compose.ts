@@ -8,6 +8,7 @@ import { showsClock } from "../../screen/clocks.js";
 import { labelFor, shows } from "../../screen/find.js";
 import { focusName, isPartOfDesktop, sendsKeys, staysInApp } from "../../screen/windows.js";
 import type { Recorded } from "../compile.js";
+import { sharing } from "../sharing.js";
 import type { IsHovered } from "./hover.js";
 import {
   appeared,
@@ -36,7 +37,8 @@ export function compose(
   const echoes = [...values];
   const chosen: string[] = [];
   const steps: Recorded[] = [];
-  const windows = scenes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  const windows = windowsIn(scenes);
+  const share = sharing();
   const lastAction = scenes.findLastIndex(
     ({ move }) =>
       !isCheck(move.fact.step) && !["target", "remember", "screenshot"].includes(move.fact.step.type),
@@ -54,7 +56,7 @@ export function compose(
       before: before && move.fact.before,
       after: after && move.settled,
     };
-    const unrecorded = (checks: Step[]) => checks.map((check) => ({ step: check }));
+    const unrecorded = (checks: Step[]) => checks.map((check) => ({ step: share(check) }));
     const isFirst = steps.length === 0;
     // Next time another window is in front, such as the terminal that starts the skill.
     const window = before && !startsAfresh(step) ? before.window : undefined;
@@ -72,11 +74,13 @@ export function compose(
       );
     }
     steps.push({
-      step,
+      step: share(step),
       fact: {
-        ...seen,
+        target: seen.target,
+        before: seen.before,
+        after: seen.after,
         element: move.fact.element,
-        via: [...(move.fact.via ?? []), ...(move.fact.after ? [move.fact.after] : [])],
+        via: (move.fact.via ?? []).concat(move.fact.after ?? []),
       },
     });
     const checksItself = isCheck(step) || step.type === "measure" || step.type === "set_network";
@@ -97,6 +101,16 @@ export function compose(
     }
   }
   return steps;
+}
+
+/** One screen of each window, which is enough to tell whether an app has several. */
+function windowsIn(scenes: Scene[]): Screen[] {
+  const windows = new Map<string, Screen>();
+  for (const { before, after } of scenes) {
+    for (const screen of [before, after])
+      if (screen && screen.dialog === undefined) windows.set(`${screen.window?.id} ${screen.app}`, screen);
+  }
+  return [...windows.values()];
 }
 
 function waitAfter(before: Screen | undefined, after: Screen, clues: Clues): Step[] {

@@ -4,16 +4,17 @@ import { touchPoint } from "../../model/screen.js";
 import { holdsSecret } from "../../model/secret.js";
 import { isCheck, isChore, isPress, type Obstacle } from "../../model/step.js";
 import { plural } from "../../model/text.js";
-import { withoutSightings } from "../../screen/sightings.js";
 import { writeSkill } from "../../skills/formats.js";
 import { writeObstacles } from "../../skills/obstacles.js";
 import { variablesOf } from "../../skills/variables.js";
 import type { Recorded } from "../compile.js";
 import type { Journal } from "../journal.js";
 import { readMoves, type Move } from "../moves.js";
+import { sharing } from "../sharing.js";
 import { compose } from "./compose.js";
 import { hoveredIn } from "./hover.js";
 import { dropped, isScroll, prune, withoutDismissals, type Dropped, type Scene } from "./prune.js";
+import { sceneMaker } from "./scenes.js";
 import { ONLY_IN_SCENARIOS, withoutSelectors } from "./selectors.js";
 import {
   parameterReplacements,
@@ -54,10 +55,10 @@ export async function draftSkill(
   const parameters = parameterReplacements(params);
   const left: Dropped[] = [];
   const notes: string[] = [];
-  const played = withoutSelectors(await readScenes(journal, range, left), forPlaywright, (item) =>
-    left.push(item),
-  );
-  const goals = await goalsOf(journal, played);
+  const pursued = new Map<number, EventOf<"pursued">>();
+  const read = await readScenes(noting(journal, pursued), range, left);
+  const played = withoutSelectors(read, forPlaywright, (item) => left.push(item));
+  const goals = goalsOf(played, [...pursued.values()]);
   const obstacles = forPlaywright ? [] : goals.flatMap((goal) => goal.obstacles ?? []);
   // If dismissing is all that was done, it is what was meant.
   const didMore = withoutDismissals(played, obstacles, () => {}).some(({ move }) => move.fact.actions > 0);
@@ -89,8 +90,9 @@ export async function draftSkill(
   );
   const plain = composed.map(({ step }) => step);
   const replacements = new Map([...secretReplacements(scenes, plain, parameters), ...parameters]);
-  const steps = plain.map((step) => withVariables(step, replacements));
-  notes.push(...plain.flatMap((step, index) => variableNotes(step, index + 1, replacements)));
+  const share = sharing();
+  const steps = plain.map((step) => share(withVariables(step, replacements)));
+  plain.forEach((step, index) => notes.push(...variableNotes(step, index + 1, replacements)));
   const variables = [...new Set(variablesOf(steps).map(({ name }) => name))];
   for (const unused of Object.keys(params).filter((param) => !variables.includes(param))) {
     notes.push(
@@ -117,9 +119,9 @@ export async function draftSkill(
     file,
   );
   const { target } = first.move.fact;
-  const recorded = composed.map((entry, index) => ({ ...entry, step: steps[index] ?? entry.step }));
+  composed.forEach((entry, index) => (entry.step = steps[index] ?? entry.step));
   left.sort((one, other) => one.seq - other.seq);
-  return { target, variables, dropped: left, notes, text, recorded, replacements };
+  return { target, variables, dropped: left, notes, text, recorded: composed, replacements };
 }
 
 /** What was done in a range, as the middle of a skill. Undefined where a part of it cannot be written. */
@@ -141,18 +143,34 @@ export async function fragmentOf(
   return isWhole && steps.length > 0 ? steps : undefined;
 }
 
+/** The journal, which keeps each goal that is read in `pursued`, by its seq. */
+function noting(journal: Journal, pursued: Map<number, EventOf<"pursued">>): Journal {
+  return {
+    get header() {
+      return journal.header;
+    },
+    get statusWithoutEnd() {
+      return journal.statusWithoutEnd;
+    },
+    screen: (id) => journal.screen(id),
+    read: (visit) =>
+      journal.read((event) => {
+        if (event.type === "pursued") pursued.set(event.seq, event);
+        return visit(event);
+      }),
+  };
+}
+
 /** The goals that the agent took these steps for. */
-async function goalsOf(journal: Journal, scenes: Scene[]): Promise<EventOf<"pursued">[]> {
+function goalsOf(scenes: Scene[], pursued: EventOf<"pursued">[]): EventOf<"pursued">[] {
+  if (pursued.length === 0) return [];
   const calls = new Set(scenes.map(({ move }) => move.fact.call));
-  const goals: EventOf<"pursued">[] = [];
-  await journal.read((event) => {
-    if (event.type === "pursued" && calls.has(event.call)) goals.push(event);
-  });
-  return goals;
+  return pursued.filter(({ call }) => calls.has(call));
 }
 
 /** A step by hand ends the wait for the result of the step before it. A note is no action, so it is not pruned. */
 function withDeclared(own: Scene[], declared: Scene[], pruned: (scenes: Scene[]) => Scene[]): Scene[] {
+  if (declared.length === 0) return pruned(own);
   const merged = (...lists: Scene[][]) => lists.flat().sort((one, other) => one.move.seq - other.move.seq);
   const byHand = declared.filter(({ before }) => before);
   const actions = merged(own, byHand).map((scene, index, all) => {
@@ -169,8 +187,7 @@ function withDeclared(own: Scene[], declared: Scene[], pruned: (scenes: Scene[])
 
 async function readScenes(journal: Journal, range: Range, left: Dropped[]): Promise<Scene[]> {
   const scenes: Scene[] = [];
-  const screen = (id: string | undefined) =>
-    id === undefined ? undefined : withoutSightings(journal.screen(id));
+  const sceneOf = sceneMaker(journal);
   let target: string | undefined;
   await readMoves(
     journal,
@@ -186,7 +203,7 @@ async function readScenes(journal: Journal, range: Range, left: Dropped[]): Prom
         });
       }
       if (fact.status !== "failed") target = fact.target;
-      scenes.push({ move: byPointIfSighted(move), before: screen(fact.before), after: screen(move.settled) });
+      scenes.push(sceneOf(byPointIfSighted(move)));
     },
     (entry) => {
       // What a model did for a step stands before it, as steps of its own.

@@ -3,7 +3,7 @@ import { InputError, messageOf } from "../../model/errors.js";
 import { plural } from "../../model/text.js";
 import { compiledPathOf } from "../../skills/compiled.js";
 import { skillExtension } from "../../skills/formats.js";
-import { writeCompiled } from "../compile.js";
+import { lostLookNotes, writeCompiled } from "../compile.js";
 import { writeWhole } from "../files.js";
 import type { JournalReader } from "../reader.js";
 import { draftSkill, type Draft, type DraftOptions } from "./draft.js";
@@ -40,6 +40,7 @@ export async function exportRun(
     throw new InputError(`${output} cannot be written (${messageOf(error)}). Choose another path.`);
   }
   await writeCompiled(journal, { path: output, text: draft.text }, recorded, replacements);
+  draft.notes.push(...lostLookNotes(journal, recorded));
   return { skill: output, compiled: compiledPathOf(output), target, steps: recorded.length, ...draft };
 }
 

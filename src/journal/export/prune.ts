@@ -28,6 +28,9 @@ export function dropped({ seq, type, label }: Entry, why: string): Dropped {
   return { seq, step: stepText(type, label), why };
 }
 
+/** In steps. Without a bound, each scroll of an endless list would look back over all those before it. */
+const LONGEST_TRIP = 100;
+
 /** These may do their work without showing it. */
 const committing =
   /\b(save|copy|add|apply|submit|confirm|refresh|sync|start|stop|done|ok|yes|like|vote)\b|^(turn|enable|disable|(de)?activate|accept|approve|mark|set|(un)?(subscribe|follow|mute|block))\b/i;
@@ -149,7 +152,7 @@ function looksAlike(before: Screen, after: Screen, isHovered?: IsHovered): boole
 /** How many of the last kept scenes this one undoes, or 0. */
 function tripLength(kept: Scene[], last: Scene, isHovered: IsHovered): number {
   if (!last.after || !isWayBack(last)) return 0;
-  for (let length = 1; length <= kept.length; length++) {
+  for (let length = 1; length <= Math.min(kept.length, LONGEST_TRIP); length++) {
     const scene = kept[kept.length - length];
     if (!scene?.before || !onlyNavigates(scene, last.after)) return 0;
     // Two items can lead to screens that look alike, so going back and in again is not a round trip.

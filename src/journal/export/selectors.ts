@@ -19,11 +19,12 @@ export function withoutSelectors(
   keepsChecks: boolean | undefined,
   drop: (dropped: Dropped) => void,
 ): Scene[] {
+  const seeks = (step: Step) => step.seek ?? (step.type === "measure" && step.action.seek);
+  if (!scenes.some(({ move }) => seeks(move.fact.step))) return scenes;
   const screens = scenes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
   return scenes.flatMap((played, index) => {
     const { step: own } = played.move.fact;
-    if (!(own.seek ?? (own.type === "measure" && own.action.seek)) || played.move.status === "failed")
-      return played;
+    if (!seeks(own) || played.move.status === "failed") return played;
     if (keepsChecks && own.seek?.selector && (isCheck(own) || own.type === "drag")) return played;
     const { before, move } = played;
     const element = onScreen(move.fact.element, before);

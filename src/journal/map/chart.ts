@@ -103,7 +103,9 @@ export async function screensOf({ map, target }: Chart, root: string, own?: Jour
   const holder = (id: string) => journals.findLast((journal) => journal.holds(id));
   return {
     header: { id: map.runs.at(-1) ?? "", target },
-    picture: (id) => holder(id)?.picture(id),
+    // Pruning leaves the latest picture that there is, which need not be in the latest run.
+    picture: (id) =>
+      journals.findLast((journal) => journal.frames.has(id) && !journal.lostPicture(id))?.picture(id),
     screen(id) {
       const screen = holder(id)?.screen(id);
       if (screen) return screen;

@@ -20,7 +20,14 @@ export interface PackOptions extends Range {
 export interface Packed {
   parcel: Parcel;
   counts: Record<
-    "steps" | "screens" | "frames" | "prompts" | "redactions" | "framesRedacted" | "framesOutside",
+    | "steps"
+    | "screens"
+    | "frames"
+    | "prompts"
+    | "redactions"
+    | "framesRedacted"
+    | "framesOutside"
+    | "framesPruned",
     number
   >;
 }
@@ -110,6 +117,7 @@ export async function pack(story: Story<FollowedJournal>, options: PackOptions):
       .length,
     redactions,
     framesRedacted: taken.length - shown.length,
+    framesPruned: shown.length - pictures.length,
     framesOutside: withFrames ? ids.filter((id) => journal.frames.has(id) && !ownFrames.has(id)).length : 0,
   };
   return { parcel: { ...parcel, contents: contentsOf(parcel, cut, counts, options) }, counts };
@@ -155,6 +163,8 @@ function contentsOf({ header }: Parcel, cut: Cut, counts: Packed["counts"], opti
     leftovers > 0 && `Left out: ${plural(leftovers, "screen")} that earlier work had left showing.`,
     counts.framesOutside > 0 &&
       `Left out: ${plural(counts.framesOutside, "frame")} taken in the rest of the run. Such a screen is drawn from its elements.`,
+    counts.framesPruned > 0 &&
+      `Pruned before this file was made: ${plural(counts.framesPruned, "frame")}. Such a screen is drawn from its elements.`,
     prompts > 0 && `Left out: ${plural(prompts, "model prompt")} that may tell of other steps.`,
     !frames && "Frames are left out; screens are drawn from their elements.",
     redact.length > 0 &&

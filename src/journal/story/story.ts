@@ -89,7 +89,7 @@ export class Story<Source extends Recording = Recording> {
   }
 
   outline(firstRow = 0): Outline {
-    const { header, frames, warnings } = this.journal;
+    const { header, frames, warnings, notices } = this.journal;
     const { id, target, startedAt, command } = header;
     const { status, events, tasks } = this;
     return {
@@ -98,7 +98,7 @@ export class Story<Source extends Recording = Recording> {
       rows: this.spans.slice(firstRow).map(({ row }) => row),
       frames: Object.fromEntries(frames),
       hasMap: this.map.current !== undefined,
-      warnings: [...warnings],
+      warnings: notices ?? [...warnings],
     };
   }
 

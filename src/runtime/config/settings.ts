@@ -70,6 +70,11 @@ export const settingsSchema = z.object({
     .default(false)
     .describe("Leave the picture out of describe_screen"),
   saveFrames: z.boolean().default(true).describe("Keep a picture of each screen in the run's folder"),
+  maxFramesMegabytes: z
+    .number()
+    .min(0)
+    .default(2000)
+    .describe("Past this, the oldest frames of all runs are [pruned](runs.md#disk-space); 0 for no cap"),
   snapshotRoot: z
     .string()
     .optional()
@@ -162,7 +167,7 @@ export const settingsSchema = z.object({
 export type Settings = z.infer<typeof settingsSchema>;
 type Key = keyof Settings;
 
-/** These start a program or widen a client's reach, so a project must be trusted to set them. */
+/** These start a program, widen a client's reach or remove files, so a project must be trusted to set them. */
 export const guardedSettings: Key[] = [
   "browserPath",
   "firefoxPath",
@@ -170,6 +175,7 @@ export const guardedSettings: Key[] = [
   "mirroringBundleID",
   "yoloModelPath",
   "urlSchemes",
+  "maxFramesMegabytes",
   ...z.object(remoteSettings).keyof().options,
   ...guardedModelSettings,
 ];

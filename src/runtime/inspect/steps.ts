@@ -18,11 +18,15 @@ export async function stepSnapshot(events: string, moment: Which): Promise<StepS
   const key = [events, stampOf(events), moment.call, moment.seq, moment.before].join();
   if (latest?.key === key) return latest.snapshot;
   const journal = new JournalReader(events);
-  const { id, earlier, capturedAt, target, screen, hierarchy, frame } = await keptAt(journal, moment);
+  const { id, earlier, capturedAt, target, screen, hierarchy, frame, isPruned } = await keptAt(
+    journal,
+    moment,
+  );
   const phone = /^(sim|iphone)\b/.test(target) || screen.elements.some(({ role }) => role === "status");
   const from = { ...screen, id, capturedAt, target, phone };
   const tree = hierarchy ? readTree(hierarchy) : treeOf(documentOf(hierarchyOf(screen), from));
   const unsettled = screen.busy ? [`The screen had not settled: ${screen.busy}.`] : [];
+  const pruned = isPruned ? ["Its frame was pruned, so nothing is measured from its pixels."] : [];
   const snapshot = {
     ...{
       ...tree,
@@ -34,7 +38,7 @@ export async function stepSnapshot(events: string, moment: Which): Promise<StepS
       screenshot: frame,
     },
     document: { ...tree.document, snapshot_id: id, captured_at: capturedAt },
-    notes: [...tree.notes, ...unsettled, ...journal.warnings],
+    notes: [...tree.notes, ...unsettled, ...pruned, ...journal.warnings],
   };
   latest = { key, snapshot };
   return snapshot;
