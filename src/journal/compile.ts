@@ -125,7 +125,7 @@ export function lostLookNotes(journal: Screens, recorded: Recorded[]): string[] 
   );
   if (lost.length === 0) return [];
   return [
-    `The frames of ${plural(lost.length, "screen")} were pruned, so the skill reads those by OCR and checks their text, but not their looks. \`reprise compile\` records them again.`,
+    `The frames of ${plural(lost.length, "screen")} were pruned or left behind, so the skill reads those by OCR and checks their text, but not their looks. \`reprise compile\` records them again.`,
   ];
 }
 

@@ -42,10 +42,13 @@ export class FollowedJournal extends JournalReader implements Recording {
   }
 
   get notices(): string[] {
-    const stored = new Set(new FrameStore(dirname(this.path)).names());
-    const lost = new Set([...this.frames.values()].filter((name) => !stored.has(name))).size;
+    const lost = this.prunedAmong(this.frames.values()).length;
     const pruned = `Pruned: ${plural(lost, "frame")} of this run. Such a screen is drawn from its elements.`;
     return [...this.warnings, ...(lost > 0 ? [pruned] : [])];
+  }
+
+  prunedAmong(frames: Iterable<string>): string[] {
+    return new FrameStore(dirname(this.path)).prunedAmong(frames);
   }
 
   frame(name: string): EncodedImage | undefined {

@@ -42,14 +42,15 @@ export class FrameStore {
     return name;
   }
 
-  /** False once it has been pruned. */
   has(name: string): boolean {
     return existsSync(join(this.folder, basename(name)));
   }
 
-  names(): string[] {
+  /** Those that are gone. Pruning leaves the folder, so an events file that was copied alone has lost none. */
+  prunedAmong(names: Iterable<string>): string[] {
     try {
-      return readdirSync(this.folder);
+      const stored = new Set(readdirSync(this.folder));
+      return [...new Set(names)].filter((name) => !stored.has(name));
     } catch {
       return [];
     }

@@ -4,7 +4,7 @@ import type { EventOf } from "../model/event.js";
 import type { Screen } from "../model/screen.js";
 import { SnapshotError } from "../model/snapshot.js";
 import { stepSnapshotId, type Moment } from "../screen/inspect/moments.js";
-import { FRAMES_FOLDER } from "./frames.js";
+import { FRAMES_FOLDER, FrameStore } from "./frames.js";
 import type { JournalReader } from "./reader.js";
 
 export const HIERARCHIES = "hierarchies";
@@ -76,6 +76,7 @@ export async function keptAt(journal: JournalReader, { seq, call, before = false
     screen: journal.screen(screen),
     hierarchy: fileIn(HIERARCHIES, read?.file),
     frame,
-    isPruned: named !== undefined && frame === undefined,
+    isPruned:
+      named !== undefined && !frame && new FrameStore(dirname(journal.path)).prunedAmong([named]).length > 0,
   };
 }

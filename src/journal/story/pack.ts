@@ -117,7 +117,7 @@ export async function pack(story: Story<FollowedJournal>, options: PackOptions):
       .length,
     redactions,
     framesRedacted: taken.length - shown.length,
-    framesPruned: shown.length - pictures.length,
+    framesPruned: journal.prunedAmong(shown).length,
     framesOutside: withFrames ? ids.filter((id) => journal.frames.has(id) && !ownFrames.has(id)).length : 0,
   };
   return { parcel: { ...parcel, contents: contentsOf(parcel, cut, counts, options) }, counts };
