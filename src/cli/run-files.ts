@@ -1,5 +1,7 @@
 import { InputError } from "../model/errors.js";
 import { plural, quote } from "../model/text.js";
+import { placesFor } from "../runtime/config/places.js";
+import { loadSettings } from "../runtime/config/settings.js";
 import { ArtifactFolders } from "../runtime/scenarios/artifacts.js";
 import { emitPlaywright } from "../runtime/scenarios/emit.js";
 import type { Invocation } from "../runtime/scenarios/suites.js";
@@ -45,9 +47,10 @@ export function emit(selection: Selection, { json }: RunFlags, { cwd, env }: Inv
   for (const { path } of all.filter((entry) => !onWeb.includes(entry)))
     log(`reprise: ${path} has no web block, and is left out.`);
   const folders = new ArtifactFolders(cwd);
+  const { browserPath } = loadSettings(placesFor(cwd, env), env, (warning) => log(`reprise: ${warning}`));
   const emitted = onWeb.map(({ path, stem, lookup, suite: { name, sample, isAlone } }) => {
     const folder = folders.of(path, stem, isAlone ? undefined : sample?.folder, name);
-    return emitPlaywright(path, { folder, lookup, boot: sample?.boot, env });
+    return emitPlaywright(path, { folder, lookup, boot: sample?.boot, env, browserPath });
   });
   for (const { spec, config, warnings } of emitted) {
     warnings.forEach((warning) => log(`reprise: ${warning}`));
