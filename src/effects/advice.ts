@@ -8,7 +8,7 @@ import { promise } from "../screen/map/goal.js";
 import { firstNeedingModel } from "../skills/needs-model.js";
 import { isChartOf } from "./brief.js";
 import { credentialsOf } from "./credentials.js";
-import type { GatewayOptions } from "./gateway.js";
+import type { GatewayOptions } from "./gateway-types.js";
 import { findGuide, unlessRefused } from "./guides.js";
 import { listedSkills } from "./skills/catalogue.js";
 import { credentialsFor, lookupIn } from "./skills/load.js";

@@ -9,7 +9,7 @@ import { fold, quote } from "../model/text.js";
 import { skipTest, whySkipped } from "../screen/map/caution.js";
 import { placesNamed } from "../screen/map/names.js";
 import { credentialsOf } from "./credentials.js";
-import type { GatewayOptions } from "./gateway.js";
+import type { GatewayOptions } from "./gateway-types.js";
 import { findGuide } from "./guides.js";
 import { loadPatterns } from "./patterns.js";
 import type { TargetSpec } from "./targets/target.js";

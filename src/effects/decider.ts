@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import type { EffectOf, EffectValue } from "../model/effect.js";
 import { clip, quote } from "../model/text.js";
-import type { GatewayOptions } from "./gateway.js";
+import type { GatewayOptions } from "./gateway-types.js";
 import { runChild } from "./models/child.js";
 import { Fault } from "./models/failure.js";
 

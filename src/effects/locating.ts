@@ -6,7 +6,7 @@ import { Refusal } from "../model/errors.js";
 import type { Located, Match } from "../model/match.js";
 import type { Screen } from "../model/screen.js";
 import type { Device } from "./device.js";
-import type { Performed } from "./gateway.js";
+import type { Performed } from "./gateway-types.js";
 import type { Vault } from "./vault.js";
 
 const POLL_MS = 25;

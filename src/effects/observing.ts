@@ -3,7 +3,7 @@ import { screenId } from "../journal/writer.js";
 import type { EffectOf } from "../model/effect.js";
 import type { Device } from "./device.js";
 import type { FrameKeeper } from "./frame-keeper.js";
-import type { GatewayOptions, Performed } from "./gateway.js";
+import type { GatewayOptions, Performed } from "./gateway-types.js";
 import { locate } from "./locating.js";
 
 const POLL_MS = 40;

@@ -1,62 +1,18 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, extname, join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { join } from "node:path";
 import { promisify } from "node:util";
-import { makeFolder } from "../journal/files.js";
-import { messageOf, Refusal } from "../model/errors.js";
 import type { Size } from "../model/screen.js";
-import type { Device } from "./device.js";
 import { programNamed } from "./programs.js";
-import { liesUnder } from "./reach.js";
 
-const FRAME_MS = 150;
 /** An animated picture is put together in memory. */
-const MOST_FRAMES = { movie: 20_000, animation: 500 };
+export const MOST_FRAMES = { movie: 20_000, animation: 500 };
 const LONGEST_DELAY_MS = 65_535;
-
-export interface Recording {
-  path: string;
-  /** Returns what the user should know of the file, if anything. */
-  stop(): Promise<string | undefined>;
-}
-
-export interface VideoPlaces {
-  cwd: string;
-  /** Where it may be written. Absent: anywhere. */
-  reach?: string[];
-}
 
 const ffmpeg = (...args: string[]) =>
   promisify(execFile)(programNamed("ffmpeg"), ["-nostdin", "-loglevel", "error", ...args]);
-
-/** Films a device: by the system where that can, else from the device's pictures. */
-export async function startRecording(
-  device: Device,
-  asked: string | undefined,
-  places: VideoPlaces,
-): Promise<Recording> {
-  const stem = join(tmpdir(), `reprise-recording-${new Date().toISOString().replace(/\D/g, "")}`);
-  let path = resolve(places.cwd, asked ?? `${stem}.mov`);
-  const format = extname(path).toLowerCase();
-  if (!/^\.(mov|mp4|webp|gif)$/.test(format))
-    throw new Refusal("output_path must end in .mov, .mp4, .webp or .gif.");
-  if (places.reach && !liesUnder(path, places.reach))
-    throw new Refusal(`A tool writes only under ${places.reach.join(", ")}. Choose an output_path there.`);
-  if (existsSync(path))
-    throw new Refusal(`${path} exists already, and is not overwritten. Choose another output_path.`);
-  makeFolder(dirname(path));
-  const stopFilm = format === ".mov" ? await device.target.film?.(path) : undefined;
-  if (stopFilm) return { path, stop: async () => void (await stopFilm()) };
-  if (isMovie(path) && !(await ffmpeg("-version").catch(() => false))) {
-    if (asked !== undefined)
-      throw new Refusal(`A ${format} file needs ffmpeg. Install it, or ask for .webp or .gif.`);
-    path = `${stem}.webp`;
-  }
-  return sample(device, path);
-}
 
 /** A video of pictures that were taken before. Without ffmpeg it is an animated picture. Returns its path. */
 export async function writeSlideshow(
@@ -65,7 +21,7 @@ export async function writeSlideshow(
   stem: string,
 ): Promise<string> {
   const { default: sharp } = await import("sharp");
-  const path = `${stem}.${(await ffmpeg("-version").catch(() => false)) ? "webm" : "webp"}`;
+  const path = `${stem}.${(await hasFfmpeg()) ? "webm" : "webp"}`;
   const folder = mkdtempSync(join(tmpdir(), "reprise-video-"));
   try {
     const stills: Still[] = [];
@@ -75,67 +31,32 @@ export async function writeSlideshow(
       await sharp(bytes).resize(size.w, size.h, { fit: "contain" }).jpeg().toFile(file);
       stills.push({ file, ms });
     }
-    await (isMovie(path) ? writeMovie(stills, size, folder, path) : writeAnimation(stills, size, path));
+    await writeVideo(stills, size, folder, path);
     return path;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
-function isMovie(path: string): boolean {
+export function hasFfmpeg(): Promise<boolean> {
+  return ffmpeg("-version").then(
+    () => true,
+    () => false,
+  );
+}
+
+/** The stills lie in `folder`. The ending of `path` chooses the format. */
+export function writeVideo(stills: Still[], size: Size, folder: string, path: string): Promise<void> {
+  return isMovie(path) ? writeMovie(stills, size, folder, path) : writeAnimation(stills, size, path);
+}
+
+export function isMovie(path: string): boolean {
   return /\.(mov|mp4|webm)$/i.test(path);
 }
 
-interface Still {
+export interface Still {
   file: string;
   ms: number;
-}
-
-async function sample(device: Device, path: string): Promise<Recording> {
-  const first = await device.target.capture(AbortSignal.timeout(30_000));
-  const folder = mkdtempSync(join(tmpdir(), "reprise-video-"));
-  const most = MOST_FRAMES[isMovie(path) ? "movie" : "animation"];
-  const stills: Still[] = [];
-  let isStopped = false;
-  const sampling = (async () => {
-    let [picture, last, since] = [first, Buffer.alloc(0) as Buffer, performance.now()];
-    for (let isLast = false; stills.length < most;) {
-      const { bytes, format } = await picture.encode();
-      if (!bytes.equals(last)) {
-        stills.push({ file: join(folder, `${stills.length}.${format}`), ms: 0 });
-        writeFileSync(join(folder, `${stills.length - 1}.${format}`), (last = bytes));
-      }
-      await sleep(FRAME_MS);
-      const [still, now] = [stills.at(-1), performance.now()];
-      if (still) still.ms += now - since;
-      since = now;
-      if (isLast) return;
-      // One more after the stop, so that the video ends on what the last action did.
-      isLast = isStopped;
-      picture = (await device.grabFrame()) ?? picture;
-    }
-  })();
-  sampling.catch(() => {});
-  return {
-    path,
-    async stop() {
-      isStopped = true;
-      try {
-        await sampling;
-        await (isMovie(path)
-          ? writeMovie(stills, first.size, folder, path)
-          : writeAnimation(stills, first.size, path));
-        return stills.length < most ? undefined : `It ends early, at its limit of ${most} different frames.`;
-      } catch (error) {
-        throw new Error(
-          `The video could not be written: ${messageOf(error).split("\n").at(-2) ?? messageOf(error)}`,
-          { cause: error },
-        );
-      } finally {
-        rmSync(folder, { recursive: true, force: true });
-      }
-    },
-  };
 }
 
 async function writeMovie(stills: Still[], { w, h }: Size, folder: string, path: string): Promise<void> {

@@ -1,4 +1,5 @@
-import type { Gateway, Performed } from "../effects/gateway.js";
+import type { Performed } from "../effects/gateway-types.js";
+import type { Gateway } from "../effects/gateway.js";
 import { JournalFailure, type JournalWriter } from "../journal/writer.js";
 import type { Outgoing, Request } from "../machines/effect.js";
 import { changesWorld, type EffectResult } from "../model/effect.js";

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { filter, Subject, takeWhile, type Observable } from "rxjs";
 import { z } from "zod";
-import { Gateway, type GatewayOptions } from "../effects/gateway.js";
+import type { GatewayOptions } from "../effects/gateway-types.js";
+import { Gateway } from "../effects/gateway.js";
 import type { Sampler } from "../effects/models/sampler.js";
 import { Natives } from "../effects/natives.js";
 import { liesUnder } from "../effects/reach.js";

@@ -9,7 +9,7 @@ import type { Hierarchy, Part } from "../../model/snapshot.js";
 import { clip } from "../../model/text.js";
 import { documentOf } from "../../screen/inspect/assemble.js";
 import type { Device } from "../device.js";
-import type { GatewayOptions } from "../gateway.js";
+import type { GatewayOptions } from "../gateway-types.js";
 import type { Vault } from "../vault.js";
 
 /** Targets read more than this, so that no secret is cut in two before it is masked. */
