@@ -36,17 +36,17 @@ export function drawLayers(layers: Layer[]): string {
 /** A machine without a Helvetica-like font draws with a wider one, which must shrink to stay in its boxes. */
 async function measureFontScale(): Promise<number> {
   const [sample, font] = ["Settings and Messages, 2048", { size: 20 }];
-  const image = await rasterise(write(sample, 0, 20, font), 1);
+  const image = await rasterise(write(sample, 0, 20, font), 1, font.size * 2);
   const { info } = await image.trim().raw().toBuffer({ resolveWithObject: true });
   const scale = (textWidth(sample, font) * PIXELS_PER_POINT) / info.width;
   return scale > 0.75 && scale < 0.98 ? scale : 1;
 }
 
-async function rasterise(content: string, scale: number) {
+async function rasterise(content: string, scale: number, height: number = SIZE.h) {
   const { default: sharp } = await import("sharp").catch((error: unknown) => {
     throw new Error(`Cannot draw the screen, as sharp did not load: ${messageOf(error)}. Reinstall reprise.`);
   });
-  const size = `width="${SIZE.w * PIXELS_PER_POINT}" height="${SIZE.h * PIXELS_PER_POINT}"`;
-  const root = `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="0 0 ${SIZE.w} ${SIZE.h}" font-family="${FONTS}" font-size="${scale}">`;
+  const size = `width="${SIZE.w * PIXELS_PER_POINT}" height="${height * PIXELS_PER_POINT}"`;
+  const root = `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="0 0 ${SIZE.w} ${height}" font-family="${FONTS}" font-size="${scale}">`;
   return sharp(Buffer.from(`${root}<defs>${GRADIENTS}</defs>${content}</svg>`));
 }
