@@ -1,8 +1,9 @@
-import { defineConfig } from "vitest/config";
+import { mergeConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
+import { onDist } from "./scripts/on-dist.js";
 
 /** These take longest. Started last, one of them would run on alone. */
-const LONG = /test\/(faults|e2e|playback)\//;
+const LONG = /test\/(faults|e2e|playback|judges|record|native\/win32)\/|explore\/(real-apps|corpus)/;
 
 const RAN_OUT_OF_TIME = /Gave up waiting|timed out|(has|did|does) not answer|After [\d.]+ s: /;
 
@@ -13,7 +14,7 @@ class LongFirst extends BaseSequencer {
   }
 }
 
-export default defineConfig({
+export default mergeConfig(onDist, {
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["**/*.swift.test.ts"],

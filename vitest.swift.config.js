@@ -1,7 +1,8 @@
-import { defineConfig } from "vitest/config";
+import { mergeConfig } from "vitest/config";
+import { onDist } from "./scripts/on-dist.js";
 
 // The tests that need Swift. scripts/test-swift.js runs them where it is.
-export default defineConfig({
+export default mergeConfig(onDist, {
   test: {
     include: ["test/**/*.swift.test.ts"],
     globalSetup: ["test/native/macos/build-memory.ts"],
@@ -10,6 +11,6 @@ export default defineConfig({
     // These limits only end a hung test. Some of these tests compile.
     testTimeout: 600_000,
     hookTimeout: 600_000,
-    maxWorkers: 2,
+    maxWorkers: 3,
   },
 });

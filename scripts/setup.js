@@ -1,16 +1,18 @@
 // Makes a fresh clone ready: installs the locked packages if they are missing or old, then builds.
 import { execSync } from "node:child_process";
 import { statSync } from "node:fs";
+import { buildViewer } from "./build-viewer.js";
+import { compileIfStale } from "./compile.js";
 
 const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const installed = changed("node_modules/.package-lock.json") >= changed("package-lock.json");
 
-// `npm ci` builds too, through the prepare script.
-execSync(
-  installed && changed("node_modules/typescript")
-    ? "npm run --silent build"
-    : "npm ci --include=dev --loglevel=error --no-audit --no-fund",
-  {
+if (installed && changed("node_modules/typescript")) {
+  compileIfStale();
+  await buildViewer();
+} else {
+  // It builds too, through the prepare script.
+  execSync("npm ci --include=dev --loglevel=error --no-audit --no-fund", {
     stdio: ["ignore", process.stderr, process.stderr],
-  },
-);
+  });
+}

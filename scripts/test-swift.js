@@ -1,9 +1,10 @@
 // Runs the checks that need Swift: `swift test`, then every *.swift.test.ts.
-// With arguments it runs only vitest, and passes them on.
+// With arguments it runs only vitest, and passes them on. With --build it only compiles what they need.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { compileIfStale } from "./compile.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -33,7 +34,13 @@ function run(...command) {
 }
 
 const vitestArguments = process.argv.slice(2);
-if (vitestArguments.length === 0) run("swift", "test", "--package-path", "test/native/macos/memory");
+const memoryPackage = ["--package-path", "test/native/macos/memory"];
+if (vitestArguments[0] === "--build") {
+  run("swift", "build", "--build-tests", ...memoryPackage);
+  process.exit(0);
+}
+compileIfStale();
+if (vitestArguments.length === 0) run("swift", "test", ...memoryPackage);
 run(
   "node",
   "node_modules/vitest/vitest.mjs",

@@ -32,6 +32,7 @@ export async function quickStart(main) {
     },
   });
   mkdirSync(join(folder, "compiled"), { recursive: true });
+  copyFileSync(fromHere("v8-flags.cjs"), join(folder, "v8-flags.cjs"));
   copyFileSync(fromHere("start.cjs"), command);
   return command;
 }
@@ -64,7 +65,7 @@ function fingerprint(main) {
       .filter((name) => name.endsWith(".js"))
       .sort()
       .map((name) => join(folder, name));
-  const others = ["index.js", "start.cjs", "../../package-lock.json"].map(fromHere);
+  const others = ["index.js", "start.cjs", "v8-flags.cjs", "../../package-lock.json"].map(fromHere);
   const hash = createHash("sha256").update(process.version + main);
   for (const path of [...modulesIn(dist), ...modulesIn(dirname(main)), ...others])
     hash.update(path).update(readFileSync(path));

@@ -2,7 +2,13 @@
 const { existsSync, readFileSync, renameSync, writeFileSync } = require("node:fs");
 const Module = require("node:module");
 const { basename, dirname, join, sep } = require("node:path");
+const { setFlagsFromString } = require("node:v8");
 const { Script } = require("node:vm");
+
+// The code that Node keeps for its own modules is of no use once a flag has changed, so these come first.
+for (const name of ["child_process", "crypto", "fs/promises", "os", "timers/promises"])
+  require(`node:${name}`);
+for (const flag of require("./v8-flags.cjs")) setFlagsFromString(flag);
 
 const PLAYWRIGHT = /playwright-core.lib.\w+Bundle\.js$/;
 const compileAnew = Module.prototype._compile;

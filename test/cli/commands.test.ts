@@ -5,9 +5,9 @@ import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { hasBrowser } from "../support/browser.js";
 import { serveLab } from "../support/site.js";
-import { skillOf, workspace } from "../support/workspace.js";
+import { noFrames, skillOf, workspace } from "../support/workspace.js";
 
-const onSim = () => workspace({ REPRISE_TARGET: "sim" });
+const onSim = () => workspace({ ...noFrames, REPRISE_TARGET: "sim" });
 
 describe("reprise call", () => {
   test("prints the MCP result, and its run is listed by how it ended", async () => {

@@ -67,8 +67,8 @@ onEachTarget("nothing hangs", (lab) => {
   });
 
   test("a frozen page is an error each time, until reset_app recovers it", async () => {
-    const space = lab.workspace({ REPRISE_EFFECT_TIMEOUT_SECONDS: "8" });
-    const agent = await space.connect("--target", lab.target("frozen.html"), "--yolo");
+    const space = lab.workspace({ REPRISE_EFFECT_TIMEOUT_SECONDS: "8" }, { wholeBrowser: true });
+    const agent = await space.connect("--target", lab.target("stalled.html"), "--yolo");
     expect(await agent.refused("tap", { text: "Freeze" })).toMatch(/reset_app/);
     expect(await agent.refused("describe_screen")).toMatch(/reset_app/);
     expect(await agent.ok("reset_app", { name: "Lab" })).toContain('- "Freeze" at');

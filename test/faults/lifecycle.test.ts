@@ -7,7 +7,7 @@ import { chromium } from "playwright-core";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { findBrowser } from "../../src/effects/targets/web/find-browser.js";
 import { onEachTarget } from "../support/lab.js";
-import { bin, labApp, workspace } from "../support/workspace.js";
+import { labApp, workspace } from "../support/workspace.js";
 
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 100 });
 
@@ -25,7 +25,7 @@ function familyOf(pid, all = livingProcesses()) {
 
 /** A client with no library, which can go away in any manner. */
 function bareClient(space, target) {
-  const server = spawn(process.execPath, [bin, "--target", target, "--yolo"], {
+  const server = spawn(process.execPath, [space.command, "--target", target, "--yolo"], {
     cwd: space.cwd,
     env: space.env,
   });
@@ -57,7 +57,7 @@ onEachTarget("nothing is left behind", (lab) => {
     ["sends SIGTERM during a call", (server) => server.kill("SIGTERM"), true, "interrupted"],
     ["sends SIGKILL during a call", (server) => server.kill("SIGKILL"), true, "interrupted"],
   ])("when the client %s, every process ends and the journal replays", async ([, leave, busy, status]) => {
-    const space = workspace();
+    const space = workspace({}, { wholeBrowser: true });
     const { server, next, call } = bareClient(space, lab.target());
     expect((await next()).result.protocolVersion).toBe("2024-11-05");
     call("launch_app", { name: "Lab" });

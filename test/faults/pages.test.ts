@@ -1,13 +1,13 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { hasBrowser } from "../support/browser.js";
-import { serve } from "../support/site.js";
+import { FREEZE, labRoutes, serve } from "../support/site.js";
 import { skillOf, workspace } from "../support/workspace.js";
 
 describe.runIf(hasBrowser())("on a page of its own", () => {
   async function onPage(body) {
     const space = workspace();
     space.write("index.html", `<!doctype html><meta charset="utf-8"><title>Page</title>${body}`);
-    const site = await serve(space.cwd);
+    const site = await serve(space.cwd, { routes: labRoutes });
     onTestFinished(() => site.close());
     return { space, agent: await space.connect("--target", `web:${site.url}`, "--yolo") };
   }
@@ -70,7 +70,7 @@ describe.runIf(hasBrowser())("on a page of its own", () => {
   });
 
   test("launch_app recovers a frozen page", async () => {
-    const { agent } = await onPage(`<button onclick="for (;;);">Freeze</button>`);
+    const { agent } = await onPage(`<button onclick="${FREEZE}">Freeze</button>`);
     await agent.refused("tap", { text: "Freeze" });
     expect(await agent.ok("launch_app", { name: "Page" })).toContain('"Freeze"');
   });

@@ -4,13 +4,15 @@ import { expect, onTestFinished } from "vitest";
 import { namedKeyCodes } from "../../src/native/input.js";
 import { openX11Desktop } from "../../src/native/x11/index.js";
 import { until } from "../support/display.js";
-import { bin } from "../support/workspace.js";
 
 const NEVER = new AbortController().signal;
 
 /** Starts `reprise record`, and resolves once it is listening. */
 export async function startRecording(space, ...args) {
-  const child = spawn(process.execPath, [bin, "record", ...args], { cwd: space.cwd, env: space.env });
+  const child = spawn(process.execPath, [space.command, "record", ...args], {
+    cwd: space.cwd,
+    env: space.env,
+  });
   onTestFinished(() => void child.kill("SIGKILL"));
   const said = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) child[stream].on("data", (chunk) => (said[stream] += chunk));

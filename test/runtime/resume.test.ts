@@ -10,7 +10,7 @@ import { prepareResume } from "../../src/runtime/resume.js";
 import { runSkill } from "../../src/tools/batches.js";
 import { until } from "../support/display.js";
 import { sessionKeepingStates } from "../support/session.js";
-import { asLines, bin, eventsIn, skillOf, workspace } from "../support/workspace.js";
+import { asLines, eventsIn, skillOf, workspace } from "../support/workspace.js";
 
 /** Each button adds to the ledger, and stays where it is, so a repeat would show. */
 const bank = (delay = 0) => `---
@@ -99,7 +99,7 @@ describe("resume", () => {
     const space = bankSpace(1500);
     space.env.REPRISE_FRAME_SETTLE_TIMEOUT_US = "5000000";
     const { cwd, env } = space;
-    const child = spawn(process.execPath, [bin, "test", "pay.md", "--var", "WHO=Robin"], {
+    const child = spawn(process.execPath, [space.command, "test", "pay.md", "--var", "WHO=Robin"], {
       cwd,
       env,
       stdio: "ignore",

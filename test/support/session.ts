@@ -4,10 +4,12 @@ import { openTarget } from "../../src/effects/targets/open.js";
 import { Session } from "../../src/runtime/session.js";
 import { loadSetup } from "../../src/runtime/setup.js";
 import { toolNamed } from "../../src/tools/index.js";
+import { quickBrowser } from "./browser.js";
 
 /** A session in this process, for tests that make many runs and do not concern the protocol. */
 export function sessionIn(space, target = "sim", authority = "yolo") {
   const env = { REPRISE_SAVE_FRAMES: "false", ...space.env };
+  env.REPRISE_BROWSER_PATH ||= quickBrowser();
   const session = new Session(loadSetup({ cwd: space.cwd, env, authority, target }), "serve");
   return {
     call: (name, args = {}, options = {}) => session.call(toolNamed(name), args, options),

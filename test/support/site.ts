@@ -53,7 +53,15 @@ export function serveTodoMvc() {
 
 export const labFolder = fileURLToPath(new URL("../fixtures/lab/site", import.meta.url));
 
+/** A script that never ends, like that of frozen.html, but leaves the processor to other tests. It needs `labRoutes`. */
+export const FREEZE =
+  "for (;;) try { const slow = new XMLHttpRequest(); slow.open('GET', '/slow-answer', false); slow.send(); } catch {}";
+
 export const labRoutes = {
+  "/stalled.html": (_request, response) =>
+    response
+      .writeHead(200, { "content-type": "text/html" })
+      .end(`<!doctype html><title>Stalled</title><button onclick="${FREEZE}">Freeze</button>`),
   "/slow-answer": (_request, response) => setTimeout(() => response.end("Fetch done"), 400),
   "/no-answer": () => {},
   "/bare-error": (_request, response) => response.writeHead(500).end(),

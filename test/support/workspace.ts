@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { inject, onTestFinished } from "vitest";
 
@@ -22,17 +22,20 @@ export const noFrames = { REPRISE_SAVE_FRAMES: "false" };
 /**
  * A user's machine for one test: an empty home, a project folder, and the built command.
  * That is a bundle of dist, which starts sooner, unless `bundled` is false. With `sample`, its clients offer a model.
+ * Its headless browser is Chromium's headless shell, which starts in half the time, unless `wholeBrowser` is true.
  */
 export function workspace(
   variables = {},
-  { onEnd = onTestFinished, bundled = true, sample = undefined } = {},
+  { onEnd = onTestFinished, bundled = true, wholeBrowser = !bundled, sample = undefined } = {},
 ) {
   const command = (bundled && inject("quickCommand")) || bin;
   const root = realpathSync(mkdtempSync(join(tmpdir(), "reprise-test-")));
   const [cwd, user, temporary] = ["project", "user", "tmp"].map((name) => join(root, name));
   for (const folder of [cwd, user, temporary]) mkdirSync(folder);
   const home = join(user, ".reprise");
-  const { PATH, REPRISE_BROWSER_PATH = "" } = process.env;
+  const { REPRISE_BROWSER_PATH = "" } = process.env;
+  const shellFolder = !wholeBrowser && inject("shellFolder");
+  const PATH = shellFolder ? shellFolder + delimiter + process.env.PATH : process.env.PATH;
   const env = { PATH, REPRISE_BROWSER_PATH, HOME: user, TMPDIR: temporary, ...variables };
   const clients = [];
   onEnd(async () => {
@@ -50,7 +53,7 @@ export function workspace(
     });
 
   return {
-    ...{ root, cwd, user, home, env, reprise },
+    ...{ root, cwd, user, home, env, command, reprise },
     json: async (...args) => JSON.parse((await reprise(...args, "--json")).stdout),
     read: (path) => readFileSync(resolve(cwd, path), "utf8"),
     write(path, content) {

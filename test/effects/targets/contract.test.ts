@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { openTarget } from "../../../src/effects/targets/open.js";
 import { Refusal } from "../../../src/model/errors.js";
 import { holdsPoint, screenSchema, touchPoint } from "../../../src/model/screen.js";
+import { quickBrowser } from "../../support/browser.js";
 import { onEachTarget } from "../../support/lab.js";
 import { labApp, workspace } from "../../support/workspace.js";
 
@@ -10,10 +11,7 @@ const never = new AbortController().signal;
 onEachTarget("the target port", (lab) => {
   function open(checkApp = () => {}) {
     const web = { type: "web", url: lab.target().slice("web:".length), size: { w: 800, h: 600 }, scale: 2 };
-    const spec =
-      lab.kind === "sim"
-        ? { type: "sim", apps: labApp }
-        : { ...web, browserPath: process.env.REPRISE_BROWSER_PATH };
+    const spec = lab.kind === "sim" ? { type: "sim", apps: labApp } : { ...web, browserPath: quickBrowser() };
     const target = openTarget(spec, { folder: workspace().cwd, mask: (text) => text, checkApp });
     onTestFinished(() => target.close());
     const look = async () => screenSchema.parse(await target.observe(5000, never));
