@@ -5,6 +5,7 @@ import { diffMaps } from "../../src/journal/map/compare.js";
 import { parseSimApp } from "../../src/skills/app-md/index.js";
 import { hasTesseract } from "../effects/ocr/support.js";
 import { corpus, hasCorpus } from "../support/needs.js";
+import { isSoak } from "../support/soak.js";
 import { workspace } from "../support/workspace.js";
 import { expectSkillsToPass, explored } from "./harness.js";
 import { isForbiddenInCorpus, reachableIn } from "./support.js";
@@ -36,7 +37,8 @@ describe.skipIf(files.length === 0)("other projects' apps", () => {
     await expectSkillsToPass(space, found.folder, `sim:${found.folder}`, { compiled: false });
   });
 
-  // The benchmark does this for all of them.
+  // The benchmark does this for all of them, and guide.test.ts for a smaller app.
+  if (!isSoak) return;
   test.runIf(canRead)("the weather app is mapped by OCR alone, and its skills pass so", async () => {
     const space = workspace({ REPRISE_SCREEN_DESCRIBER_MODE: "ocr", REPRISE_SAVE_FRAMES: "true" });
     const target = `sim:${join(root, "weather/APP.md")}`;

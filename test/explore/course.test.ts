@@ -12,7 +12,8 @@ import { parseSimApp } from "../../src/skills/app-md/index.js";
 import { generateSkill } from "../../src/tools/explore.js";
 import { until } from "../support/display.js";
 import { sessionKeepingStates } from "../support/session.js";
-import { asLines, bin, eventsIn, stepsIn, workspace } from "../support/workspace.js";
+import { isSoak } from "../support/soak.js";
+import { asLines, eventsIn, stepsIn, workspace } from "../support/workspace.js";
 import { expectSkillsToPass, explored, exploredApp, mapIn, skillsIn } from "./harness.js";
 import { appOf, generatedApp, reachableIn } from "./support.js";
 
@@ -89,7 +90,7 @@ describe("the order", () => {
         expect(found.complete).toBe(true);
       },
     );
-    await fc.assert(property, { seed: 5, numRuns: 25 });
+    await fc.assert(property, { seed: 5, numRuns: isSoak ? 25 : 8 });
   });
 });
 
@@ -228,7 +229,7 @@ describe("a long exploration", () => {
     const isAction = ({ effect }) => effect?.type === "act";
     // Every action, and a stride that meets each other kind of line.
     for (let length = 2; length < events.length - 3; length++) {
-      if (!isAction(events[length - 1]) && length % 5 !== 0) continue;
+      if (!isAction(events[length - 1]) && length % (isSoak ? 5 : 13) !== 0) continue;
       const sent = events.slice(0, length).filter(isAction).length;
       for (const performed of isAction(events[length - 1]) ? [sent, sent - 1] : [sent]) {
         const path = space.write(`cut/${length}-${performed}/events.jsonl`, asLines(events.slice(0, length)));
@@ -266,7 +267,7 @@ describe("a long exploration", () => {
         "out",
         "--json",
       ];
-      const child = spawn(process.execPath, [bin, ...args], { cwd: space.cwd, env: space.env });
+      const child = spawn(process.execPath, [space.command, ...args], { cwd: space.cwd, env: space.env });
       let [log, printed] = ["", ""];
       child.stderr.on("data", (chunk) => (log += chunk));
       child.stdout.on("data", (chunk) => (printed += chunk));

@@ -8,6 +8,7 @@ import { JournalReader } from "../../src/journal/reader.js";
 import { eventTypes } from "../../src/model/event.js";
 import { replay } from "../../src/runtime/replay.js";
 import { launch, record, sessionIn, type } from "../support/session.js";
+import { isSoak } from "../support/soak.js";
 import { asLines, elementsIn, eventsIn, skillOf, workspace } from "../support/workspace.js";
 
 const journalFolder = fileURLToPath(new URL("../../journal", import.meta.url));
@@ -117,7 +118,7 @@ describe("any series of calls on the simulator", () => {
         expect(await replayed(path)).toEqual({ ok: true, events: events.length });
       },
     );
-    await fc.assert(property, { seed: 20261225, numRuns: 120 });
+    await fc.assert(property, { seed: 20261225, numRuns: isSoak ? 120 : 40 });
     expect([...outcomes]).toEqual(
       expect.arrayContaining([
         "ok",

@@ -110,8 +110,9 @@ const mutations = {
   caret: { expects: "untouched", apply: ({ app }) => (app.display = { caret: true }) },
 };
 
+export const KINDS = Object.keys(mutations);
 /** Moves are dealt twice, since a share of them is a goal. */
-const ROUND = [...Object.keys(mutations), "moved"];
+const ROUND = [...KINDS, "moved"];
 
 /** An app, and `rounds` of each mutation of it. The same seed and number give the same cases. */
 export function casesOf(seed, number, rounds) {

@@ -14,11 +14,18 @@ const RIGHT_HITS = PAGES.map((page) => `${page}.wanted`);
 const PATIENCE = { passing: 20, failing: 0.1 };
 const AT_ONCE = 3;
 
-/** The result of each case. `source` is "ocr" or "tree"; `folder` is an empty one. */
-export async function playMutations(folder, { source, seed = 1, apps = [0, 1, 2, 3], rounds = 2 }) {
+/**
+ * The result of each case. `source` is "ocr" or "tree"; `folder` is an empty one.
+ * Each app gets every change, unless they are `dealt` out among the apps.
+ */
+export async function playMutations(
+  folder,
+  { source, seed = 1, apps = [0, 1, 2, 3], rounds = 2, dealt = false },
+) {
   const results = [];
-  for (const number of apps) {
-    const { original, cases } = casesOf(seed, number, rounds);
+  for (const [turn, number] of apps.entries()) {
+    const { original, cases: all } = casesOf(seed, number, rounds);
+    const cases = all.filter((_, index) => !dealt || Math.floor((index * apps.length) / all.length) === turn);
     const place = { home: join(folder, `${source}-${number}`), source };
     mkdirSync(place.home);
     writeFileSync(join(place.home, "skill.md"), original.skill);
