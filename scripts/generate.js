@@ -51,6 +51,7 @@ function stateLines({ initial, states, arrows }, prefix = "") {
     ]),
     ...(initial ? [`[*] --> ${id(initial)}`] : []),
     ...[...labels].map(([arrow, words]) => `${arrow}: ${[...words].join(", ")}`),
+    ...states.filter(({ isFinal }) => isFinal).map(({ name }) => `${id(name)} --> [*]`),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { assign, enqueueActions, sendTo, setup } from "xstate";
+import { assign, enqueueActions, forwardTo, setup } from "xstate";
 import type { Fault, Sight, StepOutcome } from "../model/job.js";
 import type { Step } from "../model/step.js";
 import { plural, quote } from "../model/text.js";
@@ -68,7 +68,7 @@ export const aideMachine = setup({
           actions: assign(({ context, event }) => afterReading(context, event.output)),
         },
       },
-      on: { cancel: { actions: sendTo("remember", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("remember") } },
     },
     pursuing: {
       entry: "announce",
@@ -88,7 +88,7 @@ export const aideMachine = setup({
         },
         onDone: { target: "ended", actions: assign(({ event }) => afterPursuit(event.output)) },
       },
-      on: { cancel: { actions: sendTo("agent", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("agent") } },
     },
     playing: {
       entry: "announce",
@@ -115,7 +115,7 @@ export const aideMachine = setup({
           actions: assign(({ event: { output } }) => ({ sight: output.sight, result: output.result })),
         },
       },
-      on: { cancel: { actions: sendTo("scene", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("scene") } },
     },
     ended: { type: "final" },
   },

@@ -1,4 +1,4 @@
-import { assertEvent, assign, sendTo, setup } from "xstate";
+import { assertEvent, assign, forwardTo, setup } from "xstate";
 import type { Desk } from "../model/desk.js";
 import type { EffectEvent } from "../model/effect.js";
 import type { Fault, JobOutcome, Operated, Operation, Sight, Tuning, View } from "../model/job.js";
@@ -45,7 +45,7 @@ export const deskMachine = setup({
   },
   actors: { effect, playback: playbackMachine, consult: consultMachine },
   guards: {
-    isNext: ({ context }, work: string) => work in (current(context)?.work ?? {}),
+    nextWorkIs: ({ context }, work: string) => work in (current(context)?.work ?? {}),
     // The first reading would give that id to whatever came first.
     usesUnknownId: ({ context }) =>
       !viewOf(context.sight, context.target) &&
@@ -85,8 +85,8 @@ export const deskMachine = setup({
     },
     choosing: {
       always: [
-        { guard: { type: "isNext", params: "desk" }, target: "listing" },
-        { guard: { type: "isNext", params: "consult" }, target: "consulting" },
+        { guard: { type: "nextWorkIs", params: "desk" }, target: "listing" },
+        { guard: { type: "nextWorkIs", params: "consult" }, target: "consulting" },
         {
           guard: "usesUnknownId",
           target: "timing",
@@ -147,7 +147,7 @@ export const deskMachine = setup({
         },
         onDone: { target: "timing", actions: { type: "record", params: ({ event }) => event.output } },
       },
-      on: { cancel: { actions: ["noteCancel", sendTo("playback", { type: "cancel" })] } },
+      on: { cancel: { actions: ["noteCancel", forwardTo("playback")] } },
     },
     consulting: {
       invoke: {
@@ -160,7 +160,7 @@ export const deskMachine = setup({
         },
         onDone: { target: "timing", actions: { type: "record", params: ({ event }) => event.output } },
       },
-      on: { cancel: { actions: ["noteCancel", sendTo("consult", { type: "cancel" })] } },
+      on: { cancel: { actions: ["noteCancel", forwardTo("consult")] } },
     },
     timing: {
       invoke: { src: "effect", input: { type: "clock" } },

@@ -1,4 +1,4 @@
-import { assign, sendTo, setup } from "xstate";
+import { assign, forwardTo, setup } from "xstate";
 import type { EffectEvent } from "../model/effect.js";
 import type { Fault, JobOutcome, Sight, Tuning } from "../model/job.js";
 import { CANCELLED } from "./consult/asking.js";
@@ -38,7 +38,7 @@ export const inspectionMachine = setup({
         }),
         onDone: { target: "looked", actions: assign({ look: ({ event }) => event.output.outcome }) },
       },
-      on: { cancel: { actions: sendTo("playback", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("playback") } },
     },
     looked: { always: [{ guard: "hasLooked", target: "reading" }, { target: "ended" }] },
     reading: {

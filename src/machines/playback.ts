@@ -5,7 +5,7 @@ import type { Fact } from "../model/event.js";
 import type { Fault, JobOutcome, PlaybackJob, Sight, StepOutcome, Tuning, View } from "../model/job.js";
 import type { Patterns } from "../model/pattern.js";
 import { isChore, type Step } from "../model/step.js";
-import { mayNeedVision, seeingMachine, type SeeingInput } from "./consult/seeing.js";
+import { mayNeedVision, seeingMachine, type SeeingInput, type SeeingOutput } from "./consult/seeing.js";
 import { advance, type Cursor } from "./cursor.js";
 import { effect, faultOf, outboxOf } from "./effect.js";
 import { errandMachine } from "./errand/index.js";
@@ -34,6 +34,9 @@ export interface PlaybackOutput {
   outcome: JobOutcome;
   sight: Sight;
 }
+
+/** The parameters of a guard or an action that is taken when playback is done. */
+export const outputOf = ({ event }: { event: { output: PlaybackOutput } }) => event.output;
 
 interface PlaybackContext extends PlaybackInput {
   known: View[];
@@ -70,6 +73,7 @@ export const playbackMachine = setup({
     effect,
     step: stepMachine,
     errand: errandMachine,
+    // An aide plays steps itself, so it cannot be imported here as the others are: the run provides it.
     aide: noAide,
     seeing: seeingMachine,
     chore: choreMachine,
@@ -92,6 +96,8 @@ export const playbackMachine = setup({
       const step = steps[cursor.at];
       return step !== undefined && isChore(step);
     },
+    cannotGoOn: (_, { fault }: SeeingOutput) => fault !== undefined,
+    isErrand: (_, { isErrand }: StepOutput) => isErrand === true,
     stepsRemain: ({ context }) => context.cursor.at < context.steps.length,
     mayNeedVision: ({ context }) =>
       context.cursor.at < context.steps.length &&
@@ -192,7 +198,7 @@ export const playbackMachine = setup({
         input: ({ context }) => nextSeeing(context),
         onDone: [
           {
-            guard: ({ event }) => event.output.fault !== undefined,
+            guard: { type: "cannotGoOn", params: ({ event }) => event.output },
             target: "ended",
             actions: assign(({ event }) => event.output),
           },
@@ -208,7 +214,7 @@ export const playbackMachine = setup({
         input: ({ context }) => nextStep(context),
         onDone: [
           {
-            guard: ({ event }) => event.output.isErrand === true,
+            guard: { type: "isErrand", params: ({ event }) => event.output },
             target: "onErrand",
             actions: assign({ begun: ({ event }) => event.output }),
           },

@@ -1,4 +1,4 @@
-import { assertEvent, assign, enqueueActions, sendTo, setup, type AnyActorRef } from "xstate";
+import { assertEvent, assign, enqueueActions, forwardTo, sendTo, setup, type AnyActorRef } from "xstate";
 import { messageOf } from "../model/errors.js";
 import type { Fault, Job, JobOutcome, Sight, Tuning } from "../model/job.js";
 import { agentMachine } from "./agent/index.js";
@@ -31,6 +31,12 @@ interface RunContext {
 
 export type RunEvent = ({ type: "call" } & Call) | { type: "cancel"; call: number } | { type: "resumed" };
 
+/** The call that is being served, with what the run hands to its machine. */
+type Served = Call & Pick<RunContext, "sight" | "tuning">;
+
+/** What a job asks for is told by the key of its source. A job with none of these has steps to play. */
+type Work = "explore" | "hierarchy" | "screen" | "consult" | "order" | "operations" | "scenario";
+
 interface Ending {
   call: number | undefined;
   outcome: JobOutcome;
@@ -50,7 +56,7 @@ const run = setup({
     scenario: scenarioMachine,
   },
   guards: {
-    isNext: ({ context }, source: string) => source in (context.queue[0]?.job.source ?? {}),
+    nextCallHas: ({ context }, work: Work) => work in (context.queue[0]?.job.source ?? {}),
     callsWait: ({ context }) => context.queue.length > 0,
     isBeingServed: ({ context, event }) => "call" in event && context.queue[0]?.call === event.call,
     isWaiting: ({ context, event }) =>
@@ -104,13 +110,25 @@ const ending = {
   },
 } as const;
 
-const cancelling = (id: string) =>
-  ({
-    guard: "isBeingServed",
-    actions: sendTo<RunContext, RunEvent & { type: "cancel" }, undefined, AnyActorRef, RunEvent>(id, {
-      type: "cancel",
-    }),
-  }) as const;
+/** A state in which one machine serves the first call of the queue, and is told if that call is cancelled. */
+function serving<Id extends string, Input>(id: Id, inputOf: (call: Served) => Input) {
+  const input = ({ context }: { context: RunContext }) => inputOf(served(context));
+  const cancelIt = sendTo<RunContext, RunEvent & { type: "cancel" }, undefined, AnyActorRef, RunEvent>(id, {
+    type: "cancel",
+  });
+  return {
+    invoke: { id, src: id, input, ...ending },
+    on: { cancel: { guard: "isBeingServed", actions: cancelIt } },
+  } as const;
+}
+
+const exploring = serving("explorer", (call) => ({
+  ...onTarget(call),
+  order: sourceOf(call, "explore").explore,
+}));
+
+const when = (work: Work, target: string) =>
+  ({ guard: { type: "nextCallHas", params: work }, target }) as const;
 
 /** One run: serves calls one at a time, in the order they came, and records how each ended. */
 export const runMachine = run.createMachine({
@@ -138,127 +156,56 @@ export const runMachine = run.createMachine({
     idle: { on: { call: { target: "choosing", actions: "enqueueCall" } } },
     choosing: {
       always: [
-        { guard: { type: "isNext", params: "explore" }, target: "exploring" },
-        { guard: { type: "isNext", params: "hierarchy" }, target: "inspecting" },
-        { guard: { type: "isNext", params: "screen" }, target: "travelling" },
-        { guard: { type: "isNext", params: "consult" }, target: "consulting" },
-        { guard: { type: "isNext", params: "order" }, target: "pursuing" },
-        { guard: { type: "isNext", params: "operations" }, target: "operating" },
-        { guard: { type: "isNext", params: "scenario" }, target: "staging" },
+        when("explore", "exploring"),
+        when("hierarchy", "inspecting"),
+        when("screen", "travelling"),
+        when("consult", "consulting"),
+        when("order", "pursuing"),
+        when("operations", "operating"),
+        when("scenario", "staging"),
         { guard: "callsWait", target: "serving" },
         { target: "idle" },
       ],
     },
-    serving: {
-      invoke: {
-        id: "playback",
-        src: "playback",
-        input: ({ context }) => {
-          const { job, ...rest } = served(context);
-          if (!("gated" in job)) throw new Error("The run came to play a job that has no steps.");
-          return { job, ...rest };
-        },
-        ...ending,
-      },
-      on: { cancel: cancelling("playback") },
-    },
-    exploring: {
-      invoke: {
-        id: "explorer",
-        src: "explorer",
-        input: ({ context }) => {
-          const { job, ...rest } = served(context);
-          if (!("explore" in job.source)) throw new Error("The run came to explore no app.");
-          return { order: job.source.explore, target: job.target ?? rest.sight.target, ...rest };
-        },
-        ...ending,
-      },
-      on: { cancel: cancelling("explorer"), resumed: { actions: sendTo("explorer", { type: "resumed" }) } },
-    },
-    pursuing: {
-      invoke: {
-        id: "agent",
-        src: "agent",
-        input: ({ context }) => {
-          const { job, ...rest } = served(context);
-          if (!("order" in job.source)) throw new Error("The run came to pursue no goal.");
-          return { order: job.source.order, target: job.target ?? rest.sight.target, ...rest };
-        },
-        ...ending,
-      },
-      on: { cancel: cancelling("agent") },
-    },
-    inspecting: {
-      invoke: {
-        id: "inspection",
-        src: "inspection",
-        input: ({ context }) => {
-          const { job, ...rest } = served(context);
-          if (!("hierarchy" in job.source)) throw new Error("The run came to inspect nothing.");
-          return { ...job.source.hierarchy, target: job.target ?? rest.sight.target, ...rest };
-        },
-        ...ending,
-      },
-      on: { cancel: cancelling("inspection") },
-    },
-    travelling: {
-      invoke: {
-        id: "goTo",
-        src: "goTo",
-        input: ({ context }) => {
-          const { job, ...rest } = served(context);
-          if (!("screen" in job.source)) throw new Error("The run came to go to no screen.");
-          return { source: job.source, target: job.target ?? rest.sight.target, ...rest };
-        },
-        ...ending,
-      },
-      on: { cancel: cancelling("goTo") },
-    },
-    consulting: {
-      invoke: {
-        id: "consult",
-        src: "consult",
-        input: ({ context }) => {
-          const { job, ...rest } = served(context);
-          if (!("consult" in job.source)) throw new Error("The run came to judge nothing.");
-          return { consultation: job.source.consult, target: job.target ?? rest.sight.target, ...rest };
-        },
-        ...ending,
-      },
-      on: { cancel: cancelling("consult") },
-    },
-    staging: {
-      invoke: {
-        id: "scenario",
-        src: "scenario",
-        input: ({ context }) => {
-          const { job, ...rest } = served(context);
-          if (!("scenario" in job.source)) throw new Error("The run came to play no scenario.");
-          return { order: job.source.scenario, ...rest };
-        },
-        ...ending,
-      },
-      on: { cancel: cancelling("scenario") },
-    },
-    operating: {
-      invoke: {
-        id: "desk",
-        src: "desk",
-        input: ({ context }) => {
-          const { job, ...rest } = served(context);
-          if (!("operations" in job.source)) throw new Error("The run came to a call with no operations.");
-          return { operations: job.source.operations, target: job.target ?? rest.sight.target, ...rest };
-        },
-        ...ending,
-      },
-      on: { cancel: cancelling("desk") },
-    },
+    serving: serving("playback", ({ job, ...rest }) => {
+      if (!("gated" in job)) throw new Error("The run came to play a job that has no steps.");
+      return { job, ...rest };
+    }),
+    exploring: { ...exploring, on: { ...exploring.on, resumed: { actions: forwardTo("explorer") } } },
+    pursuing: serving("agent", (call) => ({ ...onTarget(call), order: sourceOf(call, "order").order })),
+    inspecting: serving("inspection", (call) => ({
+      ...onTarget(call),
+      ...sourceOf(call, "hierarchy").hierarchy,
+    })),
+    travelling: serving("goTo", (call) => ({ ...onTarget(call), source: sourceOf(call, "screen") })),
+    consulting: serving("consult", (call) => ({
+      ...onTarget(call),
+      consultation: sourceOf(call, "consult").consult,
+    })),
+    staging: serving("scenario", ({ job, ...rest }) => ({
+      ...rest,
+      order: sourceOf({ job }, "scenario").scenario,
+    })),
+    operating: serving("desk", (call) => ({
+      ...onTarget(call),
+      operations: sourceOf(call, "operations").operations,
+    })),
   },
 });
 
-function served({ queue, sight, tuning }: RunContext) {
+function served({ queue, sight, tuning }: RunContext): Served {
   if (!queue[0]) throw new Error("The run came to serve an empty queue.");
   return { ...queue[0], sight, tuning };
+}
+
+function onTarget({ job, ...rest }: Served) {
+  return { ...rest, target: job.target ?? rest.sight.target };
+}
+
+/** The job's source, in a state that only this work leads to. */
+function sourceOf<Key extends Work>({ job: { source } }: Pick<Call, "job">, work: Key) {
+  if (!(work in source)) throw new Error(`The run came to serve a job that has no ${work}.`);
+  return source as Extract<Job["source"], Record<Key, unknown>>;
 }
 
 function failure(fault: Fault): JobOutcome {

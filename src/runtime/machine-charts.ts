@@ -2,6 +2,9 @@ import { StateMachine, type AnyStateMachine, type AnyStateNode } from "xstate";
 import { runMachine } from "../machines/run.js";
 import { isObject } from "../model/json.js";
 
+/** What is drawn for a guard that was written inline, which tells a reader nothing. */
+export const UNNAMED_GUARD = "unnamed";
+
 /** One level of a chart. A state that has states of its own has another. */
 export interface StateChart {
   initial?: string;
@@ -46,7 +49,8 @@ function chartOf(node: AnyStateNode): StateChart {
       ({ target = [], eventType, guard }) =>
         target.flatMap((end) => {
           const [from, to] = [holder(source), holder(end)];
-          return to === undefined || to === from ? [] : [{ from, to, label: labelOf(eventType, guard) }];
+          if (to === undefined || to === from) return [];
+          return [{ from, to, label: labelOf(eventType, guard) || lastResortOf(source, node) }];
         }),
     ),
   );
@@ -63,7 +67,20 @@ function chartOf(node: AnyStateNode): StateChart {
 
 /** Such as: mishap [wasNeverSent]. The names that XState generates for its own events are cut short. */
 function labelOf(event: unknown, guard: unknown): string {
-  const name = isObject(guard) ? guard.type : guard;
   const trigger = typeof event === "string" && event.replace(/^xstate\.(done|error)\..*/, "$1");
-  return [trigger, typeof name === "string" && `[${name}]`].filter(Boolean).join(" ") || "otherwise";
+  return [trigger, guard !== undefined && `[${guardText(guard)}]`].filter(Boolean).join(" ");
+}
+
+/** Such as: is spawn */
+function guardText(guard: unknown): string {
+  const { type, params } = isObject(guard) ? guard : { type: guard, params: undefined };
+  if (typeof type !== "string") return UNNAMED_GUARD;
+  return typeof params === "string" ? `${type} ${params}` : type;
+}
+
+/** The label of an arrow with no event and no guard. One that leaves from deeper in says from where. */
+function lastResortOf(source: AnyStateNode, level: AnyStateNode): string {
+  const isOnlyWay = source.always?.length === 1;
+  if (source.parent === level) return isOnlyWay ? "then" : "otherwise";
+  return `${isOnlyWay ? "after" : "otherwise from"} ${source.key}`;
 }

@@ -1,10 +1,11 @@
-import { assign, sendTo } from "xstate";
+import { assign, forwardTo } from "xstate";
 import { NO_COST } from "../../model/goal.js";
 import { tapOn } from "../errand/parts.js";
+import { outputOf } from "../playback.js";
 import { pictureEffect } from "./observation.js";
 import { moveIn, msLeft, viewIn, type Move } from "./pursuit.js";
 import { adviceEffect, checkEffect, choiceEffect } from "./questions.js";
-import { agent, obstacleIn, outputOf, playing, pursuedBy, regionWanted } from "./setup.js";
+import { agent, obstacleIn, playing, pursuedBy, regionWanted } from "./setup.js";
 
 const WAIT_MS = 5000;
 
@@ -136,7 +137,7 @@ export const agentMachine = agent.createMachine({
             },
             onDone: { target: "acted", actions: { type: "takeInMove", params: outputOf } },
           },
-          on: { cancel: { actions: sendTo("goTo", { type: "cancel" }) } },
+          on: { cancel: { actions: forwardTo("goTo") } },
         },
         waiting: {
           invoke: {

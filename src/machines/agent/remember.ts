@@ -54,6 +54,13 @@ export const rememberMachine = setup({
     output: {} as Remembering,
   },
   actors: { effect },
+  guards: {
+    hasNoWords: ({ context }) => wordlessRegion(viewIn(context).screen) !== undefined,
+    asksForPicture: ({ context, event }) =>
+      event.type === "answered" &&
+      !context.picture &&
+      !!replySchema.safeParse(event.answer.value).data?.needs_picture,
+  },
 }).createMachine({
   id: "remember",
   context: ({ input }) => ({ ...input, values: {} }),
@@ -79,10 +86,7 @@ export const rememberMachine = setup({
       },
     },
     choosing: {
-      always: [
-        { guard: ({ context }) => !!wordlessRegion(viewIn(context).screen), target: "picturing" },
-        { target: "asking" },
-      ],
+      always: [{ guard: "hasNoWords", target: "picturing" }, { target: "asking" }],
     },
     picturing: {
       invoke: {
@@ -95,11 +99,7 @@ export const rememberMachine = setup({
       invoke: { src: "effect", input: ({ context }) => question(context) },
       on: {
         answered: [
-          {
-            guard: ({ context, event }) =>
-              !context.picture && !!replySchema.safeParse(event.answer.value).data?.needs_picture,
-            target: "picturing",
-          },
+          { guard: "asksForPicture", target: "picturing" },
           {
             target: "ended",
             actions: assign(({ context: { names }, event: { answer } }) => {

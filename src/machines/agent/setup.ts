@@ -1,4 +1,4 @@
-import { assertEvent, assign, enqueueActions, sendTo, setup } from "xstate";
+import { assertEvent, assign, enqueueActions, forwardTo, setup } from "xstate";
 import type { EffectEvent } from "../../model/effect.js";
 import { costWith, type Pursued } from "../../model/goal.js";
 import type { PlaybackJob } from "../../model/job.js";
@@ -8,7 +8,7 @@ import { quote } from "../../model/text.js";
 import { dismissal } from "../../screen/obstacles.js";
 import { effect, faultOf, outboxOf } from "../effect.js";
 import { goToMachine } from "../explore/go-to.js";
-import { playbackMachine, type PlaybackOutput } from "../playback.js";
+import { outputOf, playbackMachine, type PlaybackOutput } from "../playback.js";
 import { moveFor } from "./moves.js";
 import { wordlessRegion } from "./observation.js";
 import { appInFront, moveIn, viewIn, type AgentInput, type Move, type Pursuit } from "./pursuit.js";
@@ -36,6 +36,7 @@ export const agent = setup({
     declines: ({ event }) => event.type === "answered" && event.answer.stop === "refused",
     agrees: ({ event }) =>
       event.type === "answered" && isObject(event.answer.value) && event.answer.value.holds === true,
+    stepsFailed: (_, { outcome }: PlaybackOutput) => !outcome.ok,
     showedPicture: ({ context }) => context.picture !== undefined,
     isLate: ({ event }) => event.type === "mishap" && event.status === "timeout",
   },
@@ -104,14 +105,12 @@ export const agent = setup({
   },
 });
 
-export const outputOf = ({ event }: { event: { output: PlaybackOutput } }) => event.output;
-
-/** A state that plays steps, as any skill's are played. */
+/** A state that plays steps, as any skill's are played, and goes on to `then`, or to any `otherwise` if one fails. */
 export function playing(
   source: (pursuit: Pursuit) => PlaybackJob["source"],
   taking: "takeInSteps" | "takeInMove",
   then: string,
-  otherwise = then,
+  otherwise?: string,
 ) {
   const actions = { type: taking, params: outputOf } as const;
   return agent.createStateConfig({
@@ -132,12 +131,15 @@ export function playing(
         };
         return { call, job, sight, tuning, earlier: (step?.index ?? 0) + played.length };
       },
+
       onDone: [
-        { guard: ({ event }) => event.output.outcome.ok, target: then, actions },
-        { target: otherwise, actions },
+        ...(otherwise === undefined
+          ? []
+          : [{ guard: { type: "stepsFailed", params: outputOf }, target: otherwise, actions } as const]),
+        { target: then, actions },
       ],
     },
-    on: { cancel: { actions: sendTo("playback", { type: "cancel" }) } },
+    on: { cancel: { actions: forwardTo("playback") } },
   });
 }
 

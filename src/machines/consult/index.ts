@@ -1,4 +1,4 @@
-import { assign, enqueueActions, sendTo, setup } from "xstate";
+import { assign, enqueueActions, forwardTo, setup } from "xstate";
 import type { ModelsAtHand } from "../../model/ask.js";
 import type { Consultation, Consulted } from "../../model/consultation.js";
 import type { Fault, JobOutcome, PlaybackJob, Sight, StepOutcome, Tuning, View } from "../../model/job.js";
@@ -122,7 +122,7 @@ export const consultMachine = setup({
         input: ({ context }) => ({ ...benchOf(context), search: about(context, "place").search }),
         onDone: { target: "ruled", actions: { type: "recordRuling", params: ({ event }) => event.output } },
       },
-      on: { cancel: { actions: sendTo("find", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("find") } },
     },
     checking: {
       invoke: {
@@ -135,7 +135,7 @@ export const consultMachine = setup({
         }),
         onDone: { target: "ruled", actions: { type: "recordRuling", params: ({ event }) => event.output } },
       },
-      on: { cancel: { actions: sendTo("check", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("check") } },
     },
     ruled: {
       always: [
@@ -158,7 +158,7 @@ export const consultMachine = setup({
           actions: { type: "takeInPlayback", params: ({ event }) => event.output },
         },
       },
-      on: { cancel: { actions: sendTo("playback", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("playback") } },
     },
     pressed: { always: [{ guard: "wentWrong", target: "ended" }, { target: "stopping" }] },
     stopping: {
@@ -184,7 +184,7 @@ export const consultMachine = setup({
           actions: { type: "takeInPlayback", params: ({ event }) => event.output },
         },
       },
-      on: { cancel: { actions: sendTo("playback", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("playback") } },
     },
     looked: { always: [{ guard: "wentWrong", target: "ended" }, { target: "classifying" }] },
     classifying: {
@@ -204,7 +204,7 @@ export const consultMachine = setup({
           })),
         },
       },
-      on: { cancel: { actions: sendTo("classify", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("classify") } },
     },
     diagnosing: {
       invoke: {

@@ -8,7 +8,18 @@ import { backArrow, cardName, showsSearchResults, topHitNamed } from "../../scre
 import { absence } from "../resolve-tap.js";
 import { NOWHERE_BACK, unverified } from "../verify.js";
 import { key, tapOn } from "./parts.js";
-import { DONE, END, errand, failing, playing, purposeOf, screenNow, stepOf, type Errand } from "./setup.js";
+import {
+  DONE,
+  END,
+  errand,
+  failing,
+  playing,
+  purposeOf,
+  screenNow,
+  stepOf,
+  type Asked,
+  type Errand,
+} from "./setup.js";
 
 /** A card that is let go above this line is not dismissed, and a quicker drag is not taken for one. */
 const CARD_RELEASE_Y = 80;
@@ -24,9 +35,23 @@ export function appOf(context: Errand): string {
 }
 
 const hit = (context: Errand) => topHitNamed(screenNow(context), appOf(context));
+const card = (context: Errand) => cardName(screenNow(context), appOf(context));
+
+export const appGuards = {
+  topHitIsApp: ({ context }: Asked) => hit(context) !== undefined,
+  mayLookAgain: ({ context }: Asked) => context.tries < MOST_LOOKS,
+  stillShowsSearch: ({ context }: Asked) => showsSearchResults(screenNow(context)),
+  seesCard: ({ context }: Asked) => card(context) !== undefined,
+  cardStayed: ({ context }: Asked) => hasCardStayed(context),
+  fieldMayHaveKeys: ({ context }: Asked) =>
+    screenNow(context).source === "ocr" || !!focusedField(screenNow(context)),
+  fieldHoldsText: ({ context }: Asked) => !!focusedField(screenNow(context))?.value,
+};
+
+const apps = errand.extend({ guards: appGuards });
 
 /** Opens an app by Spotlight. It starts from the home screen, where stray keys can do no harm. */
-export const searching = errand.createStateConfig({
+export const searching = apps.createStateConfig({
   initial: "goingHome",
   states: {
     goingHome: playing(() => ({ type: "home" }), "summoning"),
@@ -46,8 +71,8 @@ export const searching = errand.createStateConfig({
     typing: playing((context) => ({ type: "type", text: appOf(context) }), "choosing"),
     choosing: {
       always: [
-        { guard: ({ context }) => hit(context) !== undefined, target: "opening" },
-        { guard: ({ context }) => context.tries < MOST_LOOKS, target: "awaitingHits", actions: "countTry" },
+        { guard: "topHitIsApp", target: "opening" },
+        { guard: "mayLookAgain", target: "awaitingHits", actions: "countTry" },
         failing(notOffered),
       ],
     },
@@ -56,7 +81,7 @@ export const searching = errand.createStateConfig({
     opened: {
       always: [
         { guard: "changedNothing", ...failing(stillSearching) },
-        { guard: ({ context }) => showsSearchResults(screenNow(context)), ...failing(stillSearching) },
+        { guard: "stillShowsSearch", ...failing(stillSearching) },
         { target: "#errand.launched" },
       ],
     },
@@ -73,17 +98,15 @@ function stillSearching(context: Errand): Fault {
   return unverified(`${quote(appOf(context))} did not open: Spotlight is still showing.`);
 }
 
-const card = (context: Errand) => cardName(screenNow(context), appOf(context));
-
 /** Dismisses the card that bears the app's name, which launching it has brought to the front. */
-export const quitting = errand.createStateConfig({
+export const quitting = apps.createStateConfig({
   initial: "switching",
   states: {
     switching: playing(() => ({ type: "app_switcher" }), "findingCard"),
     findingCard: {
       always: [
         { guard: "changedNothing", ...failing(() => unverified("The App Switcher did not open.")) },
-        { guard: ({ context }) => card(context) !== undefined, target: "dismissing" },
+        { guard: "seesCard", target: "dismissing" },
         failing((context) => ({
           code: "missing",
           message: `No card in the App Switcher is named ${quote(appOf(context))}, so none was dismissed.`,
@@ -94,7 +117,7 @@ export const quitting = errand.createStateConfig({
     dismissed: {
       always: [
         {
-          guard: ({ context }) => hasCardStayed(context),
+          guard: "cardStayed",
           ...failing((context) => unverified(`The card of ${quote(appOf(context))} is still there.`)),
         },
         { target: "leaving" },
@@ -121,7 +144,7 @@ function hasCardStayed(context: Errand): boolean {
 }
 
 /** Typing reads the address back, so Return is pressed only on the right one. */
-export const browsing = errand.createStateConfig({
+export const browsing = apps.createStateConfig({
   initial: "focusing",
   states: {
     focusing: playing(() => key("l", "command"), "typing"),
@@ -136,12 +159,12 @@ export const browsing = errand.createStateConfig({
   },
 });
 
-export const goingBack = errand.createStateConfig({
+export const goingBack = apps.createStateConfig({
   initial: "findingArrow",
   states: {
     findingArrow: {
       always: [
-        { guard: ({ context }) => backArrow(screenNow(context)) !== undefined, target: "tapping" },
+        { guard: "seesBackArrow", target: "tapping" },
         failing(() => ({
           code: "missing",
           message:
@@ -154,13 +177,13 @@ export const goingBack = errand.createStateConfig({
   },
 });
 
-export const clearing = errand.createStateConfig({
+export const clearing = apps.createStateConfig({
   initial: "checking",
   states: {
     checking: {
       always: [
         {
-          guard: ({ context }) => screenNow(context).source === "ocr" || !!focusedField(screenNow(context)),
+          guard: "fieldMayHaveKeys",
           target: "selecting",
         },
         failing(() => ({
@@ -174,7 +197,7 @@ export const clearing = errand.createStateConfig({
     deleted: {
       always: [
         {
-          guard: ({ context }) => !!focusedField(screenNow(context))?.value,
+          guard: "fieldHoldsText",
           ...failing(() => unverified("The field still holds text.")),
         },
         { target: END },

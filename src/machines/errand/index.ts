@@ -1,27 +1,29 @@
-import { assign, sendTo } from "xstate";
+import { assign, forwardTo } from "xstate";
 import type { Step } from "../../model/step.js";
 import { viewOf } from "../../screen/refs.js";
 import type { StepOutput } from "../step-context.js";
-import { appOf, browsing, clearing, goingBack, quitting, searching } from "./apps.js";
-import { measureFault, starting, timing } from "./measure.js";
-import { switchingRadio } from "./network.js";
+import { appGuards, appOf, browsing, clearing, goingBack, quitting, searching } from "./apps.js";
+import { measureFault, measureGuards, starting, timing } from "./measure.js";
+import { radioGuards, switchingRadio } from "./network.js";
 import { errand, playing, type Errand } from "./setup.js";
-import { reaching, surveying } from "./survey.js";
+import { reaching, surveyGuards, surveying } from "./survey.js";
 
 const when = (type: Step["type"], target: string) =>
   ({ guard: { type: "is", params: type }, target }) as const;
 const whenFor = (type: Step["type"], target: string) =>
   ({ guard: { type: "isFor", params: type }, target }) as const;
 
+const whole = errand.extend({ guards: { ...appGuards, ...measureGuards, ...radioGuards, ...surveyGuards } });
+
 /**
  * A step that takes several. Each part is an ordinary step, so it looks before it acts, and passes
  * the policy and the journal like any other. Only the whole is recorded as a step.
  */
-export const errandMachine = errand.createMachine({
+export const errandMachine = whole.createMachine({
   id: "errand",
   context: ({ input }) => ({ ...input, last: input.begun, actions: 0, via: [], tries: 0, offset: 0 }),
   initial: "choosing",
-  on: { cancel: { actions: sendTo("step", { type: "cancel" }) } },
+  on: { cancel: { actions: forwardTo("step") } },
   states: {
     choosing: {
       always: [
@@ -37,7 +39,7 @@ export const errandMachine = errand.createMachine({
     starting,
     launching: playing((context) => ({ type: "launch", name: appOf(context) }), "launchTried"),
     launchTried: {
-      always: [{ guard: ({ context }) => context.lastIsErrand === true, target: "searching" }, "launched"],
+      always: [{ guard: "partIsErrand", target: "searching" }, "launched"],
     },
     searching,
     launched: {
@@ -52,7 +54,7 @@ export const errandMachine = errand.createMachine({
     /** The action that a measurement times may turn out to be an errand itself. */
     started: {
       always: [
-        { guard: ({ context }) => !context.lastIsErrand, target: "timing" },
+        { guard: "partIsDone", target: "timing" },
         whenFor("back", "goingBack"),
         { target: "searching" },
       ],

@@ -7,7 +7,17 @@ import { looksTheSame } from "../../screen/changes.js";
 import { shows } from "../../screen/find.js";
 import type { StepInput } from "../step-context.js";
 import { unverified } from "../verify.js";
-import { END, errand, failing, playing, screenNow, stepOf, viewNow, type Errand } from "./setup.js";
+import {
+  END,
+  errand,
+  failing,
+  playing,
+  screenNow,
+  stepOf,
+  viewNow,
+  type Asked,
+  type Errand,
+} from "./setup.js";
 
 const measure = (context: Errand) => stepOf(context, "measure");
 
@@ -39,14 +49,21 @@ function showedAlready(context: Errand): boolean {
   return before !== undefined && !timesWait(context) && shows(before.screen, measure(context).label);
 }
 
-export const starting = errand.createStateConfig({
+export const measureGuards = {
+  labelShowedBefore: ({ context }: Asked) => showedAlready(context),
+  hasNothingToTime: ({ context }: Asked) => hasNothingToTime(context),
+  labelShows: ({ context }: Asked) => hasShown(context),
+  tookTooLong: ({ context }: Asked) =>
+    (context.measuredMs ?? 0) > (measure(context).maxSeconds ?? Infinity) * 1000,
+};
+
+const measuring = errand.extend({ guards: measureGuards });
+
+export const starting = measuring.createStateConfig({
   initial: "choosing",
   states: {
     choosing: {
-      always: [
-        { guard: ({ context }) => showedAlready(context), target: "actingToRest" },
-        { target: "acting" },
-      ],
+      always: [{ guard: "labelShowedBefore", target: "actingToRest" }, { target: "acting" }],
     },
     acting: playing(timedAction, "#errand.started", unsettled),
     // The label cannot tell the new screen from the old, so the end of the change must.
@@ -54,7 +71,7 @@ export const starting = errand.createStateConfig({
   },
 });
 
-export const timing = errand.createStateConfig({
+export const timing = measuring.createStateConfig({
   initial: "checking",
   states: {
     checking: {
@@ -62,8 +79,8 @@ export const timing = errand.createStateConfig({
         measuredMs: ({ context }) => (timesWait(context) ? context.last.waitedMs : undefined),
       }),
       always: [
-        { guard: ({ context }) => hasNothingToTime(context), ...failing(nothingToTime) },
-        { guard: ({ context }) => hasShown(context), target: "stopping" },
+        { guard: "hasNothingToTime", ...failing(nothingToTime) },
+        { guard: "labelShows", target: "stopping" },
         { target: "waiting" },
       ],
     },
@@ -86,7 +103,7 @@ export const timing = errand.createStateConfig({
     },
     stopping: {
       entry: assign({ measuredMs: ({ context }) => context.measuredMs ?? context.last.sinceActionMs }),
-      always: [{ guard: ({ context }) => tookTooLong(context), ...failing(tooLong) }, { target: END }],
+      always: [{ guard: "tookTooLong", ...failing(tooLong) }, { target: END }],
     },
   },
 });
@@ -108,10 +125,6 @@ function nothingToTime(context: Errand): Fault {
   return unverified(
     `${name}: '${label}' showed before the action, and nothing changed, so there is nothing to time.`,
   );
-}
-
-function tookTooLong(context: Errand): boolean {
-  return (context.measuredMs ?? 0) > (measure(context).maxSeconds ?? Infinity) * 1000;
 }
 
 function tooLong(context: Errand): Fault {

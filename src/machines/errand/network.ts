@@ -6,7 +6,17 @@ import { airplaneMode, backArrow, labelled, radioOf } from "../../screen/ios.js"
 import { across } from "../resolve-gesture.js";
 import { unverified } from "../verify.js";
 import { tapOn } from "./parts.js";
-import { changedNothing, END, errand, failing, playing, screenNow, stepOf, type Errand } from "./setup.js";
+import {
+  changedNothing,
+  END,
+  errand,
+  failing,
+  playing,
+  screenNow,
+  stepOf,
+  type Asked,
+  type Errand,
+} from "./setup.js";
 
 const MOST_MOVES = 12;
 
@@ -24,26 +34,30 @@ function switchIs(context: Errand, on: boolean): boolean {
   return element !== undefined && hasState(element, on ? "checked" : "unchecked");
 }
 
-function isStuck({ tries, last }: Errand): boolean {
-  return tries > MOST_MOVES || (last.step.type !== "launch" && changedNothing(last));
-}
+export const radioGuards = {
+  switchIsAsWanted: ({ context }: Asked) => switchIs(context, isWantedOn(context)),
+  switchIsOtherWay: ({ context }: Asked) => switchIs(context, !isWantedOn(context)),
+  isStuck: ({ context: { tries, last } }: Asked) =>
+    tries > MOST_MOVES || (last.step.type !== "launch" && changedNothing(last)),
+  seesRadioRow: ({ context }: Asked) => row(context) !== undefined,
+};
 
 /** Finds the switch from wherever Settings was left, reads it, and taps it only if it is the wrong way. */
-export const switchingRadio = errand.createStateConfig({
+export const switchingRadio = errand.extend({ guards: radioGuards }).createStateConfig({
   initial: "finding",
   states: {
     finding: {
       entry: "countTry",
       always: [
         {
-          guard: ({ context }) => switchIs(context, isWantedOn(context)),
+          guard: "switchIsAsWanted",
           target: "leaving",
           actions: assign({ note: ({ context }) => `It was ${isWantedOn(context) ? "on" : "off"} already.` }),
         },
-        { guard: ({ context }) => switchIs(context, !isWantedOn(context)), target: "flipping" },
-        { guard: ({ context }) => isStuck(context), ...failing(notFound) },
-        { guard: ({ context }) => row(context) !== undefined, target: "entering" },
-        { guard: ({ context }) => backArrow(screenNow(context)) !== undefined, target: "climbing" },
+        { guard: "switchIsOtherWay", target: "flipping" },
+        { guard: "isStuck", ...failing(notFound) },
+        { guard: "seesRadioRow", target: "entering" },
+        { guard: "seesBackArrow", target: "climbing" },
         { target: "scrollingUp" },
       ],
     },
@@ -56,7 +70,7 @@ export const switchingRadio = errand.createStateConfig({
     flipping: playing((context) => tapOn(toggle(context)), "flipped"),
     flipped: {
       always: [
-        { guard: ({ context }) => switchIs(context, isWantedOn(context)), target: "leaving" },
+        { guard: "switchIsAsWanted", target: "leaving" },
         failing(() =>
           unverified("The switch was tapped, but does not show the new state. A dialog may ask first."),
         ),

@@ -3,6 +3,7 @@ import type { Fault, Page, StepOutcome, View } from "../../model/job.js";
 import type { Screen } from "../../model/screen.js";
 import { toolOfStep, type Step, type StepOf } from "../../model/step.js";
 import { looksTheSame } from "../../screen/changes.js";
+import { backArrow } from "../../screen/ios.js";
 import { viewOf } from "../../screen/refs.js";
 import type { StepInput, StepOutput } from "../step-context.js";
 import { stepMachine } from "../step.js";
@@ -28,6 +29,11 @@ export interface Errand extends ErrandInput {
   fault?: Fault;
 }
 
+/** What a guard is asked about. Each part of the chart brings its own guards. */
+export interface Asked {
+  context: Errand;
+}
+
 export const errand = setup({
   types: {
     input: {} as ErrandInput,
@@ -40,6 +46,10 @@ export const errand = setup({
     is: ({ context }, type: Step["type"]) => context.step.type === type,
     isFor: ({ context }, type: Step["type"]) => purposeOf(context).type === type,
     changedNothing: ({ context }) => changedNothing(context.last),
+    seesBackArrow: ({ context }) => backArrow(screenNow(context)) !== undefined,
+    partIsDone: ({ context }) => !context.lastIsErrand,
+    partIsErrand: ({ context }) => context.lastIsErrand === true,
+    partFailed: (_, { outcome }: StepOutput) => outcome.status === "failed",
   },
   actions: {
     takeInPart: assign(({ context }, { outcome, sight, isErrand }: StepOutput) => ({
@@ -68,7 +78,7 @@ export function playing(next: (context: Errand) => Step, then: string, tune = (i
       input: ({ context }) => tune(partInput(context, next(context))),
       onDone: [
         {
-          guard: ({ event }) => event.output.outcome.status === "failed",
+          guard: { type: "partFailed", params },
           target: END,
           actions: [
             { type: "takeInPart", params },

@@ -17,6 +17,7 @@ import {
   screenNow,
   stepOf,
   viewNow,
+  type Asked,
   type Errand,
 } from "./setup.js";
 
@@ -76,35 +77,37 @@ function withPage(context: Errand): Partial<Errand> {
   return { sight: withView(context.sight, { ...view, page: { ...page, elements } }) };
 }
 
+export const surveyGuards = {
+  isAtEnd: ({ context }: Asked) => isAtEnd(context),
+  scrollsAreSpent: ({ context }: Asked) => pageSoFar(context).scrolls >= context.tuning.maxScrolls,
+  isBelowStart: ({ context }: Asked) =>
+    context.offset > NEAR_ENOUGH && context.tries <= pageSoFar(context).scrolls,
+  seesElement: ({ context }: Asked) => reached(context) !== undefined,
+  isOutOfReach: ({ context }: Asked) => isOutOfReach(context),
+};
+
+const scrolling = errand.extend({ guards: surveyGuards });
+
 /** Scrolls to the end, gathering what shows, and back. */
-export const surveying = errand.createStateConfig({
+export const surveying = scrolling.createStateConfig({
   initial: "judging",
   entry: assign({ page: ({ context }) => pageSoFar(context) }),
   states: {
     judging: {
       always: [
         {
-          guard: ({ context }) => isAtEnd(context),
+          guard: "isAtEnd",
           target: "returning",
           actions: assign({ page: ({ context }) => ({ ...pageSoFar(context), reachedEnd: true }) }),
         },
-        {
-          guard: ({ context }) => pageSoFar(context).scrolls >= context.tuning.maxScrolls,
-          target: "returning",
-        },
+        { guard: "scrollsAreSpent", target: "returning" },
         { target: "advancing" },
       ],
     },
     advancing: playing((context) => stride(context, "up"), "gathering"),
     gathering: { entry: assign(({ context }) => withLastScreen(context)), always: "judging" },
     returning: {
-      always: [
-        {
-          guard: ({ context }) => context.offset > NEAR_ENOUGH && context.tries <= pageSoFar(context).scrolls,
-          target: "retreating",
-        },
-        { target: "looking" },
-      ],
+      always: [{ guard: "isBelowStart", target: "retreating" }, { target: "looking" }],
     },
     retreating: playing((context) => stride(context, "down", context.offset), "retreated"),
     retreated: {
@@ -150,13 +153,13 @@ function isOutOfReach(context: Errand): boolean {
 }
 
 /** Taps what a survey listed out of view. */
-export const reaching = errand.createStateConfig({
+export const reaching = scrolling.createStateConfig({
   initial: "finding",
   states: {
     finding: {
       always: [
-        { guard: ({ context }) => reached(context) !== undefined, target: "tapping" },
-        { guard: ({ context }) => isOutOfReach(context), target: "scrolling" },
+        { guard: "seesElement", target: "tapping" },
+        { guard: "isOutOfReach", target: "scrolling" },
         failing((context) => ({
           code: "stale",
           message: `${quote(wanted(context).text)} is not where the page was listed to have it. Nothing was tapped.`,

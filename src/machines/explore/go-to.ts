@@ -1,4 +1,4 @@
-import { assign, sendTo, setup } from "xstate";
+import { assign, forwardTo, setup } from "xstate";
 import type { EffectEvent } from "../../model/effect.js";
 import type { Fault, GoToJob, Sight, Tuning } from "../../model/job.js";
 import { EMPTY_MAP, placeAt } from "../../model/map.js";
@@ -35,6 +35,7 @@ export const goToMachine = setup({
     output: {} as PlaybackOutput,
   },
   actors: { effect, travel: travelMachine },
+  guards: { namesOneScreen: ({ context }) => context.named.length === 1 },
 }).createMachine({
   id: "goTo",
   context: ({ input }) => ({ ...input, walk: freshWalk(input.sight, EMPTY_MAP), named: [] }),
@@ -66,7 +67,7 @@ export const goToMachine = setup({
     },
     naming: {
       always: [
-        { guard: ({ context }) => context.named.length === 1, target: "travelling" },
+        { guard: "namesOneScreen", target: "travelling" },
         {
           target: "ended",
           actions: assign({
@@ -94,7 +95,7 @@ export const goToMachine = setup({
           })),
         },
       },
-      on: { cancel: { actions: sendTo("travel", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("travel") } },
     },
     ended: { type: "final" },
   },

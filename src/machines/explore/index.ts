@@ -15,9 +15,6 @@ import { explorer, explorerContext, moving, travelling, type Explorer } from "./
 import { knownAs, suspectOf, withScroll } from "./survey.js";
 import { CANCELLED, located, viewNow } from "./walk.js";
 
-/** An app that opens on yet another screen each time has no first screen to explore from. */
-const MOST_STARTS = 3;
-
 const ending = (why: Explorer["ending"], target = "ended") =>
   ({ target, actions: { type: "end", params: why } }) as const;
 
@@ -98,10 +95,7 @@ export const explorerMachine = explorer.createMachine({
       on: {
         timed: [
           { guard: "isShaken", target: "recovering" },
-          {
-            guard: ({ context, event }) => event.ms >= (context.deadline ?? 0),
-            ...ending("time", "returning"),
-          },
+          { guard: "timeIsUp", ...ending("time", "returning") },
           { guard: "needsFreshStart", target: "approaching" },
           { guard: "isAtTask", target: "arrived" },
           { target: "approaching" },
@@ -113,9 +107,7 @@ export const explorerMachine = explorer.createMachine({
       always: [
         { guard: "isAtTask", target: "arrived" },
         {
-          guard: ({ context: { last, walk } }) =>
-            !!last?.opensElsewhere &&
-            walk.map.places.filter(({ parent }) => parent === undefined).length < MOST_STARTS,
+          guard: "opensOnNewScreen",
           target: "surveying",
           actions: ["noteUnreached", assign(({ context }) => ({ ...surveyOfNow(context), task: undefined }))],
         },
@@ -132,7 +124,7 @@ export const explorerMachine = explorer.createMachine({
     judging: {
       always: [
         {
-          guard: ({ context: { last } }) => !last?.taken || !last.view || last.fault?.code === "covered",
+          guard: "tapProvedNothing",
           target: "choosing",
           actions: [
             "noteFailure",
@@ -197,21 +189,11 @@ export const explorerMachine = explorer.createMachine({
         survey: undefined,
         walk: { ...walk, here: undefined, trail: [] },
       })),
-      always: [
-        { guard: ({ context }) => context.walk.map.places.length === 0, target: "opening" },
-        { target: "choosing" },
-      ],
+      always: [{ guard: "mapIsEmpty", target: "opening" }, { target: "choosing" }],
     },
     /** A window cannot be launched, so it is left as it was found, which is where its skills begin. */
     returning: {
-      always: [
-        {
-          guard: ({ context: { outing, walk } }) =>
-            outing.brief.opening.length === 0 && walk.map.places.length > 0,
-          target: "goingToStart",
-        },
-        { target: "ended" },
-      ],
+      always: [{ guard: "mustLeaveAsFound", target: "goingToStart" }, { target: "ended" }],
     },
     goingToStart: travelling(({ walk }) => walk.map.start, "ended"),
     ended: { type: "final", entry: ["publish", "conclude"] },

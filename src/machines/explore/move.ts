@@ -1,4 +1,4 @@
-import { assign, sendTo, setup } from "xstate";
+import { assign, forwardTo, setup } from "xstate";
 import type { Fault, View } from "../../model/job.js";
 import type { Fill, Spot } from "../../model/map.js";
 import type { Screen, ScreenElement } from "../../model/screen.js";
@@ -7,7 +7,7 @@ import { quote } from "../../model/text.js";
 import { looksTheSame } from "../../screen/changes.js";
 import { blockedBy, dismissingButton, interruptionOf, isInterrupted } from "../../screen/map/dialogs.js";
 import { tapOn } from "../errand/parts.js";
-import { playbackMachine, type PlaybackOutput } from "../playback.js";
+import { outputOf, playbackMachine, type PlaybackOutput } from "../playback.js";
 import { blindExit, fillingIn, inReach, LOOK, scrollToward, type Leg } from "./legs.js";
 import { isCancelled, viewNow, type Outing, type Walk } from "./walk.js";
 
@@ -59,6 +59,8 @@ const move = setup({
         : undefined;
       return !!screen && isInterrupted(screen, rulesOf(context), tapped);
     },
+    wasCancelled: (_, { outcome }: PlaybackOutput) => outcome.steps.some(({ fault }) => isCancelled(fault)),
+    stepsFailed: (_, { outcome }: PlaybackOutput) => !outcome.ok,
     canDismiss: ({ context }) => context.dismissals < MOST_DISMISSALS && dismissing(context) !== undefined,
   },
   actions: {
@@ -117,12 +119,9 @@ const move = setup({
   },
 });
 
-/** A state that plays some steps and goes on to `then`, or to `otherwise` if one of them fails. */
-function playing(steps: (context: Move) => Step[], then: string, otherwise = then) {
-  const actions = {
-    type: "takeInSteps",
-    params: ({ event }: { event: { output: PlaybackOutput } }) => event.output,
-  } as const;
+/** A state that plays some steps and goes on to `then`, or to any `otherwise` if one of them fails. */
+function playing(steps: (context: Move) => Step[], then: string, otherwise?: string) {
+  const actions = { type: "takeInSteps", params: outputOf } as const;
   return move.createStateConfig({
     invoke: {
       id: "playback",
@@ -137,13 +136,11 @@ function playing(steps: (context: Move) => Step[], then: string, otherwise = the
         return { call, job, tuning, sight: context.walk.sight, earlier: context.walk.steps };
       },
       onDone: [
-        {
-          guard: ({ event }) => event.output.outcome.steps.some(({ fault }) => isCancelled(fault)),
-          target: "ended",
-          actions,
-        },
-        { guard: ({ event }) => event.output.outcome.ok, target: then, actions },
-        { target: otherwise, actions },
+        { guard: { type: "wasCancelled", params: outputOf }, target: "ended", actions },
+        ...(otherwise === undefined
+          ? []
+          : [{ guard: { type: "stepsFailed", params: outputOf }, target: otherwise, actions } as const]),
+        { target: then, actions },
       ],
     },
   });
@@ -158,7 +155,7 @@ export const moveMachine = move.createMachine({
     ...{ scrolls: 0, isAtEnd: false, dismissals: 0, isUnread: false },
   }),
   initial: "seeking",
-  on: { cancel: { actions: sendTo("playback", { type: "cancel" }) } },
+  on: { cancel: { actions: forwardTo("playback") } },
   states: {
     seeking: {
       always: [

@@ -1,4 +1,4 @@
-import { assign, enqueueActions, sendTo, setup } from "xstate";
+import { assign, enqueueActions, forwardTo, setup } from "xstate";
 import type { EffectEvent } from "../../model/effect.js";
 import type { Brief, ExploreOrder } from "../../model/exploration.js";
 import type { Sight, Tuning } from "../../model/job.js";
@@ -19,6 +19,8 @@ import { CANCELLED, freshWalk, isCancelled, type Walk } from "./walk.js";
 const MOST_NOTES = 20;
 /** This many tasks in a row that fail mean that the target is gone. */
 const MOST_FAILURES = 8;
+/** An app that opens on yet another screen each time has no first screen to explore from. */
+const MOST_STARTS = 3;
 
 export interface ExplorerInput {
   call: number;
@@ -86,6 +88,14 @@ export const explorer = setup({
     isLongEnough: ({ context }) => goesOn(context) && isLongEnough(context),
     mayBeKnown: ({ context }) => suspectOf(context) !== undefined,
     isKnownAfterAll: ({ context }) => knownAs(context) !== undefined,
+    timeIsUp: ({ context, event }) => event.type === "timed" && event.ms >= (context.deadline ?? 0),
+    opensOnNewScreen: ({ context: { last, walk } }) =>
+      !!last?.opensElsewhere &&
+      walk.map.places.filter(({ parent }) => parent === undefined).length < MOST_STARTS,
+    tapProvedNothing: ({ context: { last } }) => !last?.taken || !last.view || last.fault?.code === "covered",
+    mustLeaveAsFound: ({ context: { outing, walk } }) =>
+      outing.brief.opening.length === 0 && walk.map.places.length > 0,
+    mapIsEmpty: ({ context }) => context.walk.map.places.length === 0,
     mapIsFull: ({ context: { walk, order, task } }) =>
       walk.map.places.length >= order.maxScreens && (!task || !!task.control),
   },
@@ -162,7 +172,7 @@ function noted(notes: string[], note: string): string[] {
 }
 
 /** A control that was not found may lie under what an earlier tap opened. A feed's items, though, just go. */
-export function needsFreshStart({ task, survey, vainRestarts }: Explorer): boolean {
+function needsFreshStart({ task, survey, vainRestarts }: Explorer): boolean {
   return !survey && !!task && task.failures > 0 && !vainRestarts.includes(task.place);
 }
 
@@ -199,7 +209,7 @@ export function moving(leg: (context: Explorer) => Leg, then: string) {
             actions: assign(({ context, event }) => takenIn(context, event.output)),
           },
         },
-        on: { cancel: { actions: sendTo("move", { type: "cancel" }) } },
+        on: { cancel: { actions: forwardTo("move") } },
       },
       moved: afterChild(then),
     },
@@ -223,7 +233,7 @@ export function travelling(goal: (context: Explorer) => number | undefined, then
           }),
           onDone: { target: "gone", actions: assign(({ context, event }) => takenIn(context, event.output)) },
         },
-        on: { cancel: { actions: sendTo("travel", { type: "cancel" }) } },
+        on: { cancel: { actions: forwardTo("travel") } },
       },
       gone: afterChild(then),
     },

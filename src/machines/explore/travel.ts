@@ -1,4 +1,4 @@
-import { and, assign, sendTo, setup } from "xstate";
+import { assign, forwardTo, setup } from "xstate";
 import type { Fault } from "../../model/job.js";
 import { placeAt, withWay } from "../../model/map.js";
 import type { Step } from "../../model/step.js";
@@ -61,8 +61,10 @@ const travel = setup({
       if (outing.brief.device !== "phone" || hasSwitched || !screen) return false;
       return isAway(outing.brief, screen) || (!!mayBeAway && screen.app === undefined);
     },
-    canEscape: ({ context }) => !context.opensElsewhere && nextEscape(context) !== undefined,
-    canRelaunch: ({ context }) => !context.hasRelaunched && context.outing.brief.opening.length > 0,
+    canEscape: ({ context }) => canEscape(context),
+    canEscapeInWindow: ({ context }) => context.outing.brief.device === "window" && canEscape(context),
+    canRelaunch: ({ context }) => canRelaunch(context),
+    mustStartAfresh: ({ context }) => context.afresh === true && canRelaunch(context),
   },
   actions: {
     plan: assign(({ context: { walk, goal, avoided, route, surprises } }) => {
@@ -103,11 +105,11 @@ export const travelMachine = travel.createMachine({
     ...{ hasSwitched: false, hasRelaunched: false, opensElsewhere: false, isUnread: false },
   }),
   initial: "starting",
-  on: { cancel: { actions: sendTo("move", { type: "cancel" }) } },
+  on: { cancel: { actions: forwardTo("move") } },
   states: {
     starting: {
       always: [
-        { guard: and([({ context }) => context.afresh === true, "canRelaunch"]), target: "relaunching" },
+        { guard: "mustStartAfresh", target: "relaunching" },
         { guard: "knowsWhereItIs", target: "deciding" },
         { target: "looking" },
       ],
@@ -142,10 +144,7 @@ export const travelMachine = travel.createMachine({
     stuck: {
       always: [
         { guard: "canRelaunch", target: "relaunching" },
-        {
-          guard: and([({ context }) => context.outing.brief.device === "window", "canEscape"]),
-          target: "escaping",
-        },
+        { guard: "canEscapeInWindow", target: "escaping" },
         { target: "ended" },
       ],
     },
@@ -205,6 +204,14 @@ function afterHop(context: Travel, output: MoveOutput): Partial<Travel> {
     surprises: surprises + 1,
     avoided: new Set([...avoided, hopName(hop)]),
   };
+}
+
+function canRelaunch({ hasRelaunched, outing }: Travel): boolean {
+  return !hasRelaunched && outing.brief.opening.length > 0;
+}
+
+function canEscape(context: Travel): boolean {
+  return !context.opensElsewhere && nextEscape(context) !== undefined;
 }
 
 function nextEscape(context: Travel): Step | undefined {

@@ -1,4 +1,4 @@
-import { assign, sendTo } from "xstate";
+import { assign, forwardTo } from "xstate";
 import { NO_COST } from "../../model/goal.js";
 import { decisionEffect, frameEffect, questionEffect, sceneOutput, viewIn, type Game } from "./game.js";
 import { ending, failing, game } from "./setup.js";
@@ -140,7 +140,7 @@ export const sceneMachine = game.createMachine({
         },
         onDone: { target: "moved", actions: { type: "takeInMove", params: ({ event }) => event.output } },
       },
-      on: { cancel: { actions: sendTo("playback", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("playback") } },
     },
     moved: { always: [{ guard: "hasEnded", target: "ended" }, { target: "looking" }] },
     ended: { type: "final" },
