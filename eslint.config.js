@@ -19,6 +19,7 @@ const layers = {
   runtime: { folders: core },
   viewer: { folders: core },
   mcp: { folders: [...core, "viewer"] },
+  library: { folders: core },
   cli: { folders: [...core, "viewer", "mcp"] },
 };
 
@@ -60,7 +61,7 @@ export default defineConfig(
   },
   Object.entries(layers).map(importRules),
   {
-    files: ["journal", "effects", "runtime", "mcp", "cli"].map((layer) => `src/${layer}/**`),
+    files: ["journal", "effects", "runtime", "library", "mcp", "cli"].map((layer) => `src/${layer}/**`),
     rules: {
       "no-restricted-syntax": [
         "error",

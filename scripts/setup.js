@@ -7,7 +7,7 @@ import { compileIfStale } from "./compile.js";
 const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const installed = changed("node_modules/.package-lock.json") >= changed("package-lock.json");
 
-if (installed && changed("node_modules/typescript")) {
+if (installed && changed("node_modules/vitest")) {
   compileIfStale();
   await buildViewer();
 } else {

@@ -108,7 +108,7 @@ function deviceOf({ type }: TargetSpec): Brief["device"] {
     throw new Refusal(
       `An app is needed, and the target is ${type === "image" ? "a still picture" : "the whole desktop"}. Use window:<title>, web:<url>, iphone or sim.`,
     );
-  return type === "web" ? "browser" : type === "window" ? "window" : "phone";
+  return type === "web" ? "browser" : type === "window" || type === "custom" ? "window" : "phone";
 }
 
 function openingOf(
@@ -117,7 +117,7 @@ function openingOf(
   resetsFirst: boolean | undefined,
   chart: Chart | undefined,
 ): Step[] {
-  if (spec.type === "window") return [];
+  if (spec.type === "window" || spec.type === "custom") return [];
   if (spec.type === "web" && spec.url === undefined) {
     if (/^https?:\/\//.test(name)) return [{ type: "open_url", url: name }];
     if (chart?.opening[0]?.type === "open_url") return chart.opening;

@@ -9,7 +9,7 @@ export async function prepareTarget(
 ): Promise<void> {
   const natives = new Natives(native);
   const { type } = targets.specOf(targets.start);
-  const isRead = (type !== "sim" && type !== "web") || settings.screenDescriberMode === "ocr";
+  const isRead = !["sim", "web", "custom"].includes(type) || settings.screenDescriberMode === "ocr";
   if (!natives.usesSwift || !isRead) return;
   try {
     await natives.library(log);

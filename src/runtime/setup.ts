@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { Natives, type NativeOptions } from "../effects/natives.js";
 import { Policy } from "../effects/policy.js";
 import type { SkillPlaces } from "../effects/skills/catalogue.js";
+import type { CustomSpec } from "../effects/targets/target.js";
 import { debug } from "../journal/debug.js";
 import { InputError, messageOf, Refusal } from "../model/errors.js";
 import type { Tuning } from "../model/job.js";
@@ -27,6 +28,7 @@ export interface SetupOptions {
   inspects?: boolean;
   /** Settings given on the command line. */
   overrides?: Partial<Settings>;
+  customTargets?: Iterable<readonly [string, CustomSpec]>;
 }
 
 /** All that is read from files and the environment before a run can start. */
@@ -51,14 +53,15 @@ export interface Setup {
 }
 
 /** Throws `InputError` for settings or a target that cannot be used. Bad permissions only close the tools. */
-export function loadSetup({ cwd, env, authority, target, tools, inspects, overrides }: SetupOptions): Setup {
+export function loadSetup(options: SetupOptions): Setup {
+  const { cwd, env, authority, target, tools, inspects, overrides, customTargets } = options;
   const places = placesFor(cwd, env);
   debug(() => `configuration folders: ${places.folders.map(({ path }) => path).join(", ")}`);
   const warnings: string[] = [];
   const settings = { ...loadSettings(places, env, (warning) => warnings.push(warning)), ...overrides };
   const permissions = new Permissions(places, env, authority, settings.urlSchemes);
   const policy = new Policy(permissions);
-  const targets = new TargetCatalog(places, env, settings, target);
+  const targets = new TargetCatalog(places, env, settings, target, customTargets);
   const native = nativeOptionsOf(settings, places, env);
   try {
     probeTarget(targets.specOf(targets.start), policy, new Natives(native));

@@ -23,7 +23,7 @@ export function checkRecordable(spec: TargetSpec, env: Record<string, string | u
 }
 
 export function openStandIn(spec: TargetSpec, host: TargetHost, options: WatchOptions): StandIn {
-  if (spec.type === "sim" || spec.type === "image") throw windowless(spec.type);
+  if (spec.type === "sim" || spec.type === "image" || spec.type === "custom") throw windowless(spec.type);
   if (spec.type === "web") {
     const browser = new WebTarget({ ...spec, headless: false }, host);
     return new StandIn(browser, new WebWitness(browser, options.settleMs));
@@ -34,8 +34,8 @@ export function openStandIn(spec: TargetSpec, host: TargetHost, options: WatchOp
   return new StandIn(window, new WindowWitness(window, host, { ...options, fromTerminal }));
 }
 
-function windowless(type: "sim" | "image"): InputError {
-  const what = type === "sim" ? "The simulator" : "A still picture";
+function windowless(type: "sim" | "image" | "custom"): InputError {
+  const what = { sim: "The simulator", image: "A still picture", custom: "A target of your own" }[type];
   return new InputError(
     `${what} has no window that you could work, so there is nothing to record. Give --target iphone, window:<title or app>, desktop or web:<url>.`,
   );

@@ -12,6 +12,8 @@ export function openTarget(spec: TargetSpec, host: TargetHost): Target {
       return createWebTarget(spec, host);
     case "image":
       return new ImageTarget(spec, host);
+    case "custom":
+      return spec.target;
     default:
       return createWindowTarget(spec, host);
   }

@@ -253,7 +253,13 @@ export interface ImageSpec {
   path: string;
 }
 
-export type TargetSpec = SimSpec | WebSpec | IphoneSpec | WindowSpec | DesktopSpec | ImageSpec;
+/** One that a user of the library has given. */
+export interface CustomSpec {
+  type: "custom";
+  target: Target;
+}
+
+export type TargetSpec = SimSpec | WebSpec | IphoneSpec | WindowSpec | DesktopSpec | ImageSpec | CustomSpec;
 
 /** What every target that can be touched does. */
 export const basicActions = [

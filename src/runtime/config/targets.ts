@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import type { IphoneSpec, TargetSpec, WebSpec } from "../../effects/targets/target.js";
+import type { CustomSpec, IphoneSpec, TargetSpec, WebSpec } from "../../effects/targets/target.js";
 import { InputError, Refusal } from "../../model/errors.js";
 import { withoutSecrets } from "../../model/secret.js";
 import { suggestion } from "../../model/suggest.js";
@@ -68,9 +68,11 @@ export class TargetCatalog {
     private readonly env: Environment,
     private readonly settings: Settings,
     asked: string | undefined,
+    custom: Iterable<readonly [string, CustomSpec]> = [],
   ) {
     this.listings.set("sim", { type: "sim" }).set("web", this.web({}));
     const fallback = this.readFile();
+    for (const [name, spec] of custom) this.listings.set(name, spec);
     if (this.untrustedDefault && asked === undefined && !env.REPRISE_TARGET)
       throw new InputError(this.untrustedDefault);
     const name = asked ?? (env.REPRISE_TARGET || fallback);

@@ -24,7 +24,7 @@ export function blockOf(beats: Beat[], app: string, spec: TargetSpec): Block {
     if (first?.[0] === "open_url") return { kind: "web", opening: { url: first[1] }, lines: rest };
     throw new InputError("it does not begin by opening a page");
   }
-  if (spec.type === "desktop" || spec.type === "image")
+  if (spec.type === "desktop" || spec.type === "image" || spec.type === "custom")
     throw new InputError(`no kind of block runs on the ${spec.type} target`);
   checkCounting(beats);
   const lines = beats.flatMap(plainLines);
