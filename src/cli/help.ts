@@ -40,7 +40,7 @@ const examples: Record<string, string[]> = {
   "reprise diff": ["diff path/to/good-run last", "diff path/to/good-run last --task 2"],
   "reprise inspect": ["inspect --target web:http://localhost:3000", "inspect last --min-target 48"],
   "reprise resume": ["resume last", 'resume last --var PASSWORD="$PASSWORD"'],
-  "reprise prune": ["prune"],
+  "reprise prune": ["prune --keep 500MB --dry-run", "prune --keep 0"],
   "reprise export": ["export last -o buy.md --param ITEM=Mug", "export last -o sign-in.md --task 1"],
   "reprise record": ["record --target web:http://localhost:3000 -o checkout.md"],
   "reprise explore": [
