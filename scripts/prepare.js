@@ -61,7 +61,7 @@ async function compile() {
     if (result.errors.length > 0) throw new AggregateError(result.errors, `${source} cannot be compiled.`);
     return result;
   };
-  for (const path of readdirSync("src", { recursive: true }).filter((name) => /\.tsx?$/.test(name)))
+  for (const path of readdirSync("src", { recursive: true }).filter((name) => /(?<!\.d)\.tsx?$/.test(name)))
     write(join("src", path), ".js", transform(join("src", path)).code);
 
   const declared = new Set([join(LIBRARY)]);
