@@ -3,6 +3,7 @@ import { Refusal } from "../../model/errors.js";
 import { holdsPoint, type Point } from "../../model/screen.js";
 import type { DesktopWindow, HeardInput } from "../../native/port.js";
 import type { TargetHost } from "../targets/target.js";
+import { checkWindow } from "../targets/window/choose-window.js";
 import type { Shot } from "../targets/window/eyes.js";
 import type { WindowTarget } from "../targets/window/window-target.js";
 import { onStage } from "../targets/window/stage.js";
@@ -176,7 +177,7 @@ export class WindowWitness implements Witness {
   private isPrivate(window: DesktopWindow | undefined): boolean {
     if (!window) return false;
     try {
-      this.host.checkApp(window.app);
+      checkWindow(this.host, window);
     } catch (error) {
       if (error instanceof Refusal) return true;
       throw error;
