@@ -66,11 +66,21 @@ function readShim(file: string): string {
   return text.replaceAll("%_prog%", /SET "_prog=([^"%]+)"/i.exec(text)?.[1] ?? "");
 }
 
-function onPath(name: string, env: Environment, endings: string[]): string | undefined {
+/** The folders of the PATH, but for those that lead from the working folder, which may be a stranger's. */
+export function pathFolders(env: Environment = process.env): string[] {
   // A copy of the environment keeps the spelling that Windows has, which is mostly Path.
-  const path = Object.entries(env).find(([key]) => key.toUpperCase() === "PATH")?.[1] ?? "";
-  const folders = path.replaceAll('"', "").split(delimiter).filter(isAbsolute);
-  return folders.map((folder) => withEnding(join(folder, name), endings)).find(Boolean);
+  const path = isWindows
+    ? Object.entries(env)
+        .find(([key]) => key.toUpperCase() === "PATH")?.[1]
+        ?.replaceAll('"', "")
+    : env.PATH;
+  return (path ?? "").split(delimiter).filter(isAbsolute);
+}
+
+function onPath(name: string, env: Environment, endings: string[]): string | undefined {
+  return pathFolders(env)
+    .map((folder) => withEnding(join(folder, name), endings))
+    .find(Boolean);
 }
 
 function withEnding(path: string, endings: string[]): string | undefined {

@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, delimiter, join } from "node:path";
+import { basename, join } from "node:path";
+import { pathFolders } from "../../programs.js";
 
 const programNames = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
 
@@ -30,8 +31,7 @@ export function missingBrowserAdvice(path?: string): string {
 
 function onPath(name: string): string[] {
   const file = process.platform === "win32" && !/\.exe$/i.test(name) ? `${name}.exe` : name;
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.map((folder) => join(folder, file));
+  return pathFolders().map((folder) => join(folder, file));
 }
 
 function macFolders(): string[] {
