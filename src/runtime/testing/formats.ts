@@ -1,12 +1,6 @@
+import { escapeXml } from "../../model/text.js";
 import { adviceLines } from "./advice-text.js";
 import { allSteps, type SkillReport, type StepReport } from "./report.js";
-
-/** XML has no way to hold most control characters, even escaped. */
-function xml(text: string): string {
-  return text
-    .replace(/[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd")
-    .replace(/[<>&"'\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
-}
 
 /** A refusal before the first step is a case of its own, or the suite would show no failure. */
 function casesOf({ steps, error }: SkillReport): StepReport[] {
@@ -21,19 +15,19 @@ function counts(cases: StepReport[], ms: number): string {
 
 export function junit(reports: SkillReport[]): string {
   const suites = reports.flatMap((report) => [
-    `  <testsuite name="${xml(report.name)}" ${counts(casesOf(report), report.ms)}>`,
+    `  <testsuite name="${escapeXml(report.name)}" ${counts(casesOf(report), report.ms)}>`,
     ...(report.twin === undefined
       ? []
-      : [`    <properties><property name="twin" value="${xml(report.twin)}"/></properties>`]),
+      : [`    <properties><property name="twin" value="${escapeXml(report.twin)}"/></properties>`]),
     ...casesOf(report).map(({ type, label, status, ms, message = "" }) => {
       const inner = {
         passed: "",
-        healed: `<system-out>${xml(`Healed: ${message}`)}</system-out>`,
-        failed: `<failure message="${xml(message)}">${xml([message, ...adviceLines(report)].join("\n"))}</failure>`,
-        skipped: `<skipped message="${xml(message || "Not played")}"/>`,
+        healed: `<system-out>${escapeXml(`Healed: ${message}`)}</system-out>`,
+        failed: `<failure message="${escapeXml(message)}">${escapeXml([message, ...adviceLines(report)].join("\n"))}</failure>`,
+        skipped: `<skipped message="${escapeXml(message || "Not played")}"/>`,
       }[status];
-      const name = xml(label ? `${type}: "${label}"` : type);
-      return `    <testcase name="${name}" classname="${xml(report.name)}" time="${(ms / 1000).toFixed(3)}">${inner}</testcase>`;
+      const name = escapeXml(label ? `${type}: "${label}"` : type);
+      return `    <testcase name="${name}" classname="${escapeXml(report.name)}" time="${(ms / 1000).toFixed(3)}">${inner}</testcase>`;
     }),
     "  </testsuite>",
   ]);

@@ -1,4 +1,5 @@
 import type { ScreenElement, Size } from "../../../model/screen.js";
+import { escapeXml } from "../../../model/text.js";
 import type { Picture, WebSpec, WholePicture } from "../target.js";
 import { isStale } from "./frame.js";
 import { LINE_HEIGHT, type DialogLayout } from "./native-dialog.js";
@@ -83,7 +84,7 @@ async function draw(shapes: string, size: Size, scale: number, behind?: Buffer) 
 
 function drawElement({ role, text, box, value = "", state }: ScreenElement, lines: string[]): string {
   const label = (words: string, x: number, y: number, anchor = "start") =>
-    `<text x="${x}" y="${y}" text-anchor="${anchor}">${escapeXml(words)}</text>`;
+    `<text x="${x}" y="${y}" text-anchor="${anchor}">${escapeXml(words.replace(/\p{Cc}/gu, " "))}</text>`;
   if (role === "text")
     return lines.map((line, index) => label(line, box.x, box.y + 15 + index * LINE_HEIGHT)).join("");
   const fill = role === "button" ? "#e8eefc" : "#fff";
@@ -92,10 +93,4 @@ function drawElement({ role, text, box, value = "", state }: ScreenElement, line
   if (role === "button") return frame + label(text, box.x + box.w / 2, baseline, "middle");
   const entry = state?.includes("filled") ? "••••••" : [...value].slice(-Math.floor(box.w / 9)).join("");
   return frame + label(entry, box.x + 8, baseline);
-}
-
-function escapeXml(text: string): string {
-  return text
-    .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ")
-    .replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

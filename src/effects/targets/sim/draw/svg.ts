@@ -1,4 +1,5 @@
 import type { Box } from "../../../../model/screen.js";
+import { escapeXml } from "../../../../model/text.js";
 import type { Font } from "./measure.js";
 
 export const colours = {
@@ -40,7 +41,7 @@ export function hairline(x: number, y: number, w: number): string {
 export function write(text: string, x: number, middle: number, pen: Pen): string {
   const { size, bold, colour = colours.ink, anchor = "start" } = pen;
   const style = `font-size="${size}em" font-weight="${bold ? 700 : 400}" fill="${colour}" text-anchor="${anchor}"`;
-  return `<text x="${x}" y="${Math.round((middle + size * 0.35) * 2) / 2}" ${style}>${escapeXml(text)}</text>`;
+  return `<text x="${x}" y="${Math.round((middle + size * 0.35) * 2) / 2}" ${style}>${escapeXml(text.replace(/[\t\n\r]/g, " "))}</text>`;
 }
 
 export function writeLines(lines: string[], x: number, top: number, leading: number, pen: Pen): string {
@@ -51,12 +52,4 @@ export function writeLines(lines: string[], x: number, top: number, leading: num
 export function clipped(box: Box, radius: number, content: string): string {
   const id = ["clip", box.x, box.y, box.w, box.h, radius].join("_");
   return `<clipPath id="${id}">${rect(box, "#000", radius)}</clipPath><g clip-path="url(#${id})">${content}</g>`;
-}
-
-/** XML cannot hold control characters or half a surrogate pair, even as references. */
-function escapeXml(text: string): string {
-  return text
-    .replace(/[\t\n\r]/g, " ")
-    .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd")
-    .replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
