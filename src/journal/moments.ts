@@ -5,7 +5,7 @@ import type { Screen } from "../model/screen.js";
 import { SnapshotError } from "../model/snapshot.js";
 import { stepSnapshotId, type Moment } from "../screen/inspect/moments.js";
 import { FRAMES_FOLDER, FrameStore } from "./frames.js";
-import type { JournalReader } from "./reader.js";
+import { JournalReader, type Cursor } from "./reader.js";
 
 export const HIERARCHIES = "hierarchies";
 
@@ -34,26 +34,44 @@ interface Sighting {
   read?: { file?: string; frame?: string };
 }
 
+/** Reads a run up to a step. It keeps its place, so each live inspection reads only what was written since the last. */
+export class StepReader extends JournalReader {
+  private readonly cursor: Cursor = { offset: 0, line: 0, seq: 0 };
+  /** The last two steps that saw a screen. */
+  private readonly seen: Sighting[] = [];
+  private lastStep?: EventOf<"step">;
+  private hasSkipped = false;
+
+  /** Whether going on from here finds the step that a new reader would. */
+  canReach({ seq, call }: Which): boolean {
+    return !this.hasSkipped && seq === undefined && call !== undefined && call >= (this.lastStep?.call ?? 0);
+  }
+
+  /** The step and the one before it. None where the run has no such seq. */
+  async readTo({ seq, call }: Which): Promise<Sighting[]> {
+    const { seen } = this;
+    await this.readFrom(this.cursor, (event) => {
+      const latest = seen.at(-1);
+      if (event.type === "step") {
+        const start = Math.max(event.call, (this.lastStep?.seq ?? 0) + 1);
+        this.lastStep = event;
+        if (start > (seq ?? Infinity) || event.call > (call ?? Infinity)) this.hasSkipped = true;
+        else if (event.after ?? event.before) seen.push({ seq: start, fact: event });
+        if (seen.length > 2) seen.shift();
+      } else if (event.type === "result" && event.status === "ok" && event.value.type === "hierarchy") {
+        if (latest && latest.fact === this.lastStep) latest.read = event.value;
+      }
+    });
+    return (seq ?? 0) > this.cursor.seq ? [] : seen.toReversed();
+  }
+}
+
 /** Finds the step that holds a seq. One that saw no screen, such as a mark, has that of the step before. */
-export async function keptAt(journal: JournalReader, { seq, call, before = false }: Which): Promise<Kept> {
-  const seen: Sighting[] = [];
-  let [served, lastSeq] = [0, 0];
-  await journal.read((event) => {
-    lastSeq = event.seq;
-    const latest = seen.at(-1);
-    if (event.type === "step") {
-      const start = Math.max(event.call, served + 1);
-      served = event.seq;
-      const isReached = start <= (seq ?? Infinity) && event.call <= (call ?? Infinity);
-      if (isReached && (event.after ?? event.before)) seen.push({ seq: start, fact: event });
-      if (seen.length > 2) seen.shift();
-    } else if (event.type === "result" && event.status === "ok" && event.value.type === "hierarchy") {
-      if (latest?.fact.seq === served) latest.read = event.value;
-    }
-  });
+export async function keptAt(journal: StepReader, which: Which): Promise<Kept> {
+  const { seq, before = false } = which;
+  const [last, previous] = await journal.readTo(which);
   const { id: run, startedAt } = journal.header;
-  const [last, previous] = seen.toReversed();
-  if (!last || (seq ?? 0) > lastSeq) {
+  if (!last) {
     const fault =
       seq === undefined ? "no step that saw a screen" : `no step that had seen a screen at seq ${seq}`;
     throw new SnapshotError(

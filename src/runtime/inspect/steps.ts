@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
 import { readTree, stampOf } from "../../effects/inspect/files.js";
-import { keptAt, type Which } from "../../journal/moments.js";
-import { JournalReader } from "../../journal/reader.js";
+import { keptAt, StepReader, type Which } from "../../journal/moments.js";
 import { documentOf, hierarchyOf } from "../../screen/inspect/assemble.js";
 import { treeOf, type Snapshot } from "../../screen/inspect/snapshot.js";
 
@@ -10,14 +9,17 @@ export interface StepSnapshot extends Snapshot {
   earlier?: string;
 }
 
-let latest: { key: string; snapshot: StepSnapshot } | undefined;
+let latest: { key: string; snapshot: StepSnapshot; journal: StepReader } | undefined;
 
 /** A step of the run in this events file: the hierarchy that was read there, or else its screen's elements. */
 export async function stepSnapshot(events: string, moment: Which): Promise<StepSnapshot> {
   // Questions about one snapshot come in a row, and a long journal is slow to read.
   const key = [events, stampOf(events), moment.call, moment.seq, moment.before].join();
   if (latest?.key === key) return latest.snapshot;
-  const journal = new JournalReader(events);
+  const goesOn = latest?.journal.path === events && latest.journal.canReach(moment);
+  const journal = (goesOn && latest?.journal) || new StepReader(events);
+  // No other question may use the reader meanwhile.
+  latest = undefined;
   const { id, earlier, capturedAt, target, screen, hierarchy, frame, isPruned } = await keptAt(
     journal,
     moment,
@@ -40,6 +42,6 @@ export async function stepSnapshot(events: string, moment: Which): Promise<StepS
     document: { ...tree.document, snapshot_id: id, captured_at: capturedAt },
     notes: [...tree.notes, ...unsettled, ...pruned, ...journal.warnings],
   };
-  latest = { key, snapshot };
+  latest = { key, snapshot, journal };
   return snapshot;
 }
