@@ -11,6 +11,7 @@ import {
   notResponding,
   pidOf,
   rectOf,
+  rootOf,
   styleOf,
   threadOf,
   titleOf,
@@ -22,7 +23,13 @@ const DROPPED = 0x157;
 const styles = { password: 0x20, staticType: 0x1f, buttonType: 0xf, ownerDrawn: 0x30, hasStrings: 0x40 };
 const menuFlags = { disabled: 3, checked: 8, byPosition: 0x400, separator: 0x800, submenu: 0x10 };
 const BUTTON_KINDS: Record<number, ControlKind> = {
-  ...{ 2: "checkbox", 3: "checkbox", 4: "radio", 5: "checkbox", 6: "checkbox", 7: "group", 9: "radio" },
+  2: "checkbox",
+  3: "checkbox",
+  4: "radio",
+  5: "checkbox",
+  6: "checkbox",
+  7: "group",
+  9: "radio",
 };
 const CHECK_STATES: ControlState[] = ["unchecked", "checked", "mixed"];
 const PICTURE_STATICS = [3, 14, 15];
@@ -64,7 +71,7 @@ function controlsIn(parent: number, walk: Walk): Control[] {
 function controlOf(window: number, label: string, walk: Walk): Control {
   const kind = kindOf(window);
   const state: ControlState[] = [];
-  const value = kind === "field" || kind === "select" ? textOf(window) : undefined;
+  const value = kind === "field" || kind === "select" ? valueOf(window) : undefined;
   if (kind === "checkbox" || kind === "radio")
     state.push(CHECK_STATES[tell(window, messages.check)] ?? "mixed");
   if (kind === "select") state.push(tell(window, DROPPED) ? "expanded" : "collapsed");
@@ -153,14 +160,18 @@ function focusIn(window: number): number {
 /** A control that has closed meanwhile has nothing to tell. */
 function tell(window: number, message: number, first = 0, second: Buffer | null = null): number {
   const answer = ask(window, message, first, second);
-  if (answer === undefined && pidOf(window) !== 0) throw notResponding(user32.GetAncestor(window, 2));
+  if (answer === undefined && pidOf(window) !== 0) throw notResponding(rootOf(window));
   return answer ?? 0;
 }
 
-function textOf(window: number): string {
-  return wholeCharacters(
-    textFrom((text, size) => tell(window, messages.text, size, text), MAX_VALUE_LENGTH + 1),
-  );
+function textOf(window: number, longest = MAX_VALUE_LENGTH): string {
+  return wholeCharacters(textFrom((text, size) => tell(window, messages.text, size, text), longest + 1));
+}
+
+/** The end of a long value is where typing lands, and a control gives its text only from the start. */
+function valueOf(window: number): string {
+  const length = Math.max(tell(window, messages.textLength), MAX_VALUE_LENGTH);
+  return wholeCharacters(textOf(window, length).slice(-MAX_VALUE_LENGTH));
 }
 
 const withoutMnemonic = (text: string) => text.replace(/&(.)/g, "$1");

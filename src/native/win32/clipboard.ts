@@ -33,7 +33,8 @@ export function clipboardText(): string | undefined {
 export function lendClipboard(text: string): Loan {
   return withClipboard(() => {
     const loan = { mark: randomBytes(16), before: copyContents() };
-    const lent = Buffer.from(`${text}\0`, "utf16le");
+    // The format ends its lines so, and a classic text box takes nothing else for a line break.
+    const lent = Buffer.from(`${text.replace(/\r?\n/g, "\r\n")}\0`, "utf16le");
     if (write([[formats.text, lent], [markFormat(), loan.mark], unrecorded()])) return loan;
     write(loan.before);
     throw new Refusal("The clipboard did not take the text. Type it instead.");

@@ -61,8 +61,11 @@ export class Com {
     return Com.at(this.bytes(8, slot, ...args));
   }
 
-  /** A VARIANT's number, truth or text, cut at `longest`. With 0, a text is only said to be there or not. */
-  variant(slot: number, id: number, longest: number): string | number | boolean | undefined {
+  /**
+   * A VARIANT's number, truth or text. Of a text it keeps so many characters, from the end if `kept` is negative.
+   * With 0, a text is only said to be there or not.
+   */
+  variant(slot: number, id: number, kept: number): string | number | boolean | undefined {
     const variant = this.bytes(VARIANT_BYTES, slot, id);
     try {
       const tag = variant.readUInt16LE();
@@ -72,8 +75,10 @@ export class Com {
       if (tag !== tags.text) return undefined;
       const address = variant.readBigUInt64LE(8);
       const length = oleaut32.SysStringLen(address);
-      if (longest === 0) return length > 0;
-      return wholeCharacters(bytesAt(address, Math.min(length, longest) * 2).toString("utf16le"));
+      if (kept === 0) return length > 0;
+      const count = Math.min(length, Math.abs(kept));
+      const start = address + BigInt(kept < 0 ? (length - count) * 2 : 0);
+      return wholeCharacters(bytesAt(start, count * 2).toString("utf16le"));
     } finally {
       oleaut32.VariantClear(variant);
     }
@@ -102,4 +107,4 @@ export function using<Result>(object: Com | undefined, work: (object: Com) => Re
 }
 
 /** A cut may have parted the halves of a character. */
-export const wholeCharacters = (text: string) => text.replace(/[\ud800-\udbff]$/, "");
+export const wholeCharacters = (text: string) => text.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");

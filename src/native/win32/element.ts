@@ -114,11 +114,12 @@ export class Element {
   }
 
   private text(property: keyof typeof properties): string {
-    const value = this.get(property);
+    // The end of a long value is where typing lands.
+    const value = this.get(property, property === "value" ? -MAX_VALUE_LENGTH : MAX_VALUE_LENGTH);
     return typeof value === "string" ? value : "";
   }
 
-  private get(property: keyof typeof properties, longest = MAX_VALUE_LENGTH) {
-    return this.com.variant(slots.element.cachedPropertyValue, properties[property], longest);
+  private get(property: keyof typeof properties, kept = MAX_VALUE_LENGTH) {
+    return this.com.variant(slots.element.cachedPropertyValue, properties[property], kept);
   }
 }

@@ -193,8 +193,8 @@ test("says where it stops: at a count, at a depth, and in a long text", () => {
   const endless = node("Group", "Loop");
   endless.children.push(endless);
   assert.equal(read(endless).truncated, true);
-  const long = read(node("Edit", "Log", { Value: `a${"👍".repeat(5000)}` }));
-  assert.deepEqual([long.window.children[0].value, long.truncated], [`a${"👍".repeat(999)}`, undefined]);
+  const long = read(node("Edit", "Log", { Value: `${"👍".repeat(5000)}z` }));
+  assert.deepEqual([long.window.children[0].value, long.truncated], [`${"👍".repeat(999)}z`, undefined]);
 });
 
 test("never takes a failure for an empty window, and lets go of all that it held", () => {
