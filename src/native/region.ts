@@ -1,7 +1,7 @@
 import type { Box } from "../model/screen.js";
 
 /** What is left of these boxes once `hole` is cut out. */
-export function subtract(boxes: Box[], hole: Box): Box[] {
+function subtract(boxes: Box[], hole: Box): Box[] {
   return boxes.flatMap((box) => {
     const [left, right] = [Math.max(box.x, hole.x), Math.min(box.x + box.w, hole.x + hole.w)];
     const [top, bottom] = [Math.max(box.y, hole.y), Math.min(box.y + box.h, hole.y + hole.h)];

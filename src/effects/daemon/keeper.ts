@@ -1,8 +1,8 @@
 import { Refusal } from "../../model/errors.js";
-import { holdsPoint, type Point } from "../../model/screen.js";
 import { fold } from "../../model/text.js";
 import { namedKeyCodes, type InputEvent } from "../../native/input.js";
 import type { Desktop, DesktopWindow } from "../../native/port.js";
+import { windowsUnder } from "../../native/window-list.js";
 import { appsWithinReach } from "../../screen/ios.js";
 import { croppedTo } from "../bitmaps.js";
 import type { Natives } from "../natives.js";
@@ -65,12 +65,12 @@ export class Keeper {
     const windows = (await desktop.windows()).filter(({ onScreen }) => onScreen);
     const reached = new Map<DesktopWindow, InputEvent[]>();
     for (const event of events.filter(reachesApp)) {
-      const hit = "at" in event ? windowsAt(windows, event.at) : windows.filter(({ focused }) => focused);
-      for (const window of hit)
-        reached
-          .set(window, reached.get(window) ?? [])
-          .get(window)
-          ?.push(event);
+      const hit = "at" in event ? windowsUnder(windows, event.at) : windows.filter(({ focused }) => focused);
+      for (const window of hit) {
+        const own = reached.get(window) ?? [];
+        own.push(event);
+        reached.set(window, own);
+      }
     }
     for (const window of reached.keys()) this.checkWindow(window);
     for (const [window, own] of reached)
@@ -119,11 +119,4 @@ export function partsOf(events: InputEvent[]): InputEvent[][] {
 /** A drop reaches the window under it, so `up` counts. */
 function reachesApp(event: InputEvent): boolean {
   return event.type === "key" ? event.down : /^(down|up|wheel|scroll|gesture|text)$/.test(event.type);
-}
-
-/** An overlay may let a click through to the window under it. */
-function windowsAt(windows: DesktopWindow[], at: Point): DesktopWindow[] {
-  const stack = windows.filter(({ bounds }) => holdsPoint(bounds, at));
-  const solid = stack.findIndex(({ overlay }) => !overlay);
-  return solid < 0 ? stack : stack.slice(0, solid + 1);
 }

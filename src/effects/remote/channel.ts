@@ -12,9 +12,9 @@ const LEAD_BYTES = 5;
 const COMPRESSED_FROM = 1024;
 const EMPTY = Buffer.alloc(0);
 
-export const BEAT_MS = 3000;
+const BEAT_MS = 3000;
 /** Counted, not timed, so that a process that was itself stopped does not give up on the other. */
-export const MOST_SILENT_BEATS = 6;
+const MOST_SILENT_BEATS = 6;
 
 /** A request has `op`. Its reply has the same `id`, and `error` if it failed. `heard` is input for a listener. */
 const messageSchema = z.object({

@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { Refusal } from "../../model/errors.js";
+import { oneAtATime } from "../../native/calls.js";
 import type { Bitmap, Desktop, HeardInput, SystemVision } from "../../native/port.js";
 import { Dropped, type Link } from "./link.js";
 import { compress } from "./patches.js";
@@ -16,7 +17,7 @@ export function remoteDesktop(
   const act = <Op extends Operation>(op: Op, load: Asked<Op>) => remote.act((link) => link.ask(op, load));
   /** The daemon undoes both when their link drops, and input that counts on them must not go out over the next. */
   const lasting: { held?: Link; lent?: Link } = {};
-  let capturing: Promise<unknown> = Promise.resolve();
+  const inCapturingOrder = oneAtATime();
 
   function checkUnbroken(link: Link): void {
     const lost =
@@ -65,9 +66,7 @@ export function remoteDesktop(
       const take = async (link: Link) =>
         link.frames.decode(await link.ask("capture", { what, known: link.frames.serials }));
       // Each patch builds on the one before.
-      const frame = capturing.then(() => remote.read(take));
-      capturing = frame.catch(() => {});
-      return frame;
+      return inCapturingOrder(() => remote.read(take));
     },
     post: (events, guard, signal) =>
       remote.act(async (link) => {

@@ -12,7 +12,7 @@ const MOST_OUTPUT = 1 << 16;
 const SSH_FAILED = 255;
 
 /** The commands that print the token, to be tried in turn. Whatever the folder's name holds, it stays text. */
-export function tokenCommands(folder: string | undefined): string[] {
+function tokenCommands(folder: string | undefined): string[] {
   const path = `${(folder ?? USUAL_FOLDER).replace(/^~[/\\]/, "")}/${TOKEN_FILE}`;
   // fish reads a backslash inside single quotes, and csh an exclamation mark.
   const posix = `cat -- '${path.replace(/['\\!]/g, "'\\$&'")}'`;

@@ -3,7 +3,7 @@ import { tidy } from "../../model/text.js";
 import { destination, exitOf, pathIn, treeOf } from "../../screen/map/route.js";
 import type { Chart } from "./chart.js";
 
-export const MAP_FORMAT = 1;
+const MAP_FORMAT = 1;
 
 export interface Edge {
   from: string;

@@ -23,7 +23,7 @@ export interface Toolkit {
   early: boolean;
 }
 
-export const ROOT_PATH = "/org/a11y/atspi/accessible/root";
+const ROOT_PATH = "/org/a11y/atspi/accessible/root";
 const CACHE_PATH = "/org/a11y/atspi/cache";
 const NULL_PATH = "/org/a11y/atspi/null";
 const PROPERTIES = "org.freedesktop.DBus.Properties";

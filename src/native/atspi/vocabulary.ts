@@ -3,27 +3,21 @@ import type { ControlKind } from "../controls.js";
 // The numbers are those of atspi-constants.h.
 
 export const roles = {
-  checkBox: 7,
   checkMenuItem: 8,
   label: 29,
   menu: 33,
-  menuBar: 34,
   radioMenuItem: 45,
   scrollBar: 48,
-  terminal: 60,
   toggleButton: 62,
-  window: 69,
 } as const;
 
 export const states = {
   active: 1,
   checked: 4,
   defunct: 6,
-  editable: 7,
   expandable: 9,
   expanded: 10,
   focused: 12,
-  modal: 16,
   multiLine: 17,
   pressed: 20,
   selected: 23,

@@ -4,7 +4,7 @@ import { messageOf, Refusal } from "../../model/errors.js";
 import { firstIssue } from "../../model/issues.js";
 
 /** Must equal `Library.abiVersion` in the Swift package. */
-export const abiVersion = 1;
+const abiVersion = 1;
 
 export interface Request {
   op: string;

@@ -1,4 +1,5 @@
 import { Refusal } from "../../model/errors.js";
+import { oneAtATime } from "../calls.js";
 import { computerKeyCodes, type InputEvent } from "../input.js";
 import type { WindowRef } from "../port.js";
 import type { Library } from "./library.js";
@@ -7,7 +8,7 @@ import { done } from "./replies.js";
 const FIRST_FOREIGN_KEY = 0x100;
 
 // A Mac has one pointer and one keyboard, so every desktop in this process shares one queue.
-let queue: Promise<unknown> = Promise.resolve();
+const inOrder = oneAtATime();
 let lastTicket = 0;
 /** Only the last to post can hold anything. The release of any other would cut its input short. */
 let holder: symbol | undefined;
@@ -30,10 +31,8 @@ export class Poster {
     if (signal.aborted) abort();
     signal.addEventListener("abort", abort);
     this.#unfinished.add(own);
-    const turn = queue.then(() => this.#send(events, guard, own.signal));
-    queue = turn.catch(() => undefined);
     try {
-      await turn;
+      await inOrder(() => this.#send(events, guard, own.signal));
     } finally {
       signal.removeEventListener("abort", abort);
       this.#unfinished.delete(own);

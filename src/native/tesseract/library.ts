@@ -27,7 +27,7 @@ const INSTALLERS = isWindows
   ? "`winget install UB-Mannheim.TesseractOCR`"
   : "`apt install libtesseract5 tesseract-ocr-eng` (Debian, Ubuntu), `dnf install tesseract` (Fedora), `brew install tesseract`";
 
-export const INSTALL_ADVICE = `Install it with ${INSTALLERS} or \`conda install -c conda-forge tesseract\`, or set REPRISE_TESSERACT_PATH to the library's file.`;
+const INSTALL_ADVICE = `Install it with ${INSTALLERS} or \`conda install -c conda-forge tesseract\`, or set REPRISE_TESSERACT_PATH to the library's file.`;
 
 const FILE_NAMES: Partial<Record<NodeJS.Platform, string[]>> = {
   darwin: ["libtesseract.5.dylib", "libtesseract.dylib"],

@@ -1,8 +1,16 @@
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
-import { messageOf, Refusal } from "../../model/errors.js";
-import { holdsPoint, type Point } from "../../model/screen.js";
+import { Refusal } from "../../model/errors.js";
+import type { Point } from "../../model/screen.js";
 import { computerKeyCodes, namedKeyCodes, pixelOf, type InputEvent } from "../input.js";
 import type { WindowRef } from "../port.js";
+import {
+  nothingPosted,
+  partlyPosted,
+  requireInRange,
+  requireOnDisplay,
+  waitChecking,
+  type Limits,
+} from "../posting.js";
 import { characterScans } from "../scan-codes.js";
 import { user32 } from "./api.js";
 import { listDisplays, pointer, virtualScreen } from "./displays.js";
@@ -21,11 +29,9 @@ import {
   wheelInputs,
 } from "./send.js";
 
-const GUARD_EVERY_MS = 100;
 /** An app's queue holds 10,000 messages, and drops what comes after. */
 const CHARACTERS_A_BREATH = 16;
-const FARTHEST = 1_000_000;
-const MOST_NOTCHES = 1000;
+const LIMITS: Limits = { point: 1_000_000, nudge: 120_000, scroll: 1000 * WHEEL_NOTCH, wheel: 1000 };
 const textKeys: Record<string, number> = { "\n": namedKeyCodes.return, "\t": namedKeyCodes.tab };
 
 interface Posting {
@@ -46,7 +52,7 @@ export async function postEvents(
   try {
     guard = prepare(events, window);
   } catch (error) {
-    throw new Refusal(`Nothing was posted. ${messageOf(error)}`, { cause: error });
+    throw nothingPosted(error);
   }
   const posting = { held, guard, owed: { dx: 0, dy: 0 }, signal };
   try {
@@ -58,8 +64,7 @@ export async function postEvents(
   } catch (error) {
     held.liftAll();
     signal.throwIfAborted();
-    // No longer a refusal, as some events have gone out.
-    throw new Error(`The input stopped part of the way. ${messageOf(error)}`, { cause: error });
+    throw partlyPosted(error);
   }
 }
 
@@ -69,7 +74,7 @@ function prepare(events: InputEvent[], window: WindowRef | undefined): Guard {
     throw new Refusal(
       "Windows takes no trackpad gestures. Use the app's own keys or buttons to zoom and rotate.",
     );
-  if (!events.every(isInRange)) throw new Refusal("A point, distance or wait is out of range. Correct it.");
+  requireInRange(events, LIMITS);
   const guard = new Guard(window);
   // This fails while the screen is locked.
   pointer();
@@ -79,9 +84,7 @@ function prepare(events: InputEvent[], window: WindowRef | undefined): Guard {
     if (event.type === "key" || event.type === "modifier") keyOf(event.code);
     if (event.type !== "down" && event.type !== "scroll" && event.type !== "wheel") continue;
     const at = pixelOf(event);
-    // Windows would stop the pointer at the edge, and press there.
-    if (!displays.some((display) => holdsPoint(display, at)))
-      throw new Refusal(`(${at.x}, ${at.y}) is off the screen. Move the window into view.`);
+    requireOnDisplay(displays, at);
     guard.checkPress(at);
   }
   return guard;
@@ -93,7 +96,7 @@ async function post(posting: Posting, event: InputEvent): Promise<void> {
   signal.throwIfAborted();
   switch (event.type) {
     case "wait":
-      return wait(posting, event.ms);
+      return waitChecking(event.ms, signal, () => held.isEmpty || guard.checkFront());
     case "warp":
       return void user32.SetCursorPos(pixelOf(event).x, pixelOf(event).y);
     case "move":
@@ -142,15 +145,6 @@ async function type({ guard, signal }: Posting, text: string): Promise<void> {
   }
 }
 
-async function wait({ held, guard, signal }: Posting, ms: number): Promise<void> {
-  const end = performance.now() + ms;
-  while (end - performance.now() > GUARD_EVERY_MS) {
-    await sleep(GUARD_EVERY_MS, undefined, { signal });
-    if (!held.isEmpty) guard.checkFront();
-  }
-  if (end > performance.now()) await sleep(Math.ceil(end - performance.now()), undefined, { signal });
-}
-
 function keyOf(code: number): Key {
   const key = keys.get(code);
   if (!key) throw new Refusal("A keyboard on Windows has no such key. Choose another.");
@@ -182,11 +176,4 @@ function notchesOf(pixels: Posting["owed"], owed: Posting["owed"]): Posting["owe
     return notches;
   };
   return { dx: take("dx"), dy: take("dy") };
-}
-
-function isInRange(event: InputEvent): boolean {
-  if (event.type === "wait") return Number.isFinite(event.ms);
-  const most = event.type === "wheel" ? MOST_NOTCHES : MOST_NOTCHES * WHEEL_NOTCH;
-  if ("dx" in event && !(Math.hypot(event.dx, event.dy) <= most)) return false;
-  return !("at" in event) || Math.hypot(event.at.x, event.at.y) <= FARTHEST;
 }

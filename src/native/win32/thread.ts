@@ -1,5 +1,6 @@
 import { parentPort, Worker } from "node:worker_threads";
 import { messageOf, Refusal } from "../../model/errors.js";
+import { oneAtATime } from "../calls.js";
 import { kernel32, usePhysicalPixels } from "./api.js";
 
 type Work = Record<string, (...args: never[]) => unknown>;
@@ -10,7 +11,7 @@ const EXIT_GRACE_MS = 1000;
 /** Does the calls of Windows that may wait on another app, one at a time. It starts on first use. */
 export class Thread<Calls extends Work> {
   private worker?: Worker;
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly inOrder = oneAtATime();
 
   /** `script` calls `serve`. */
   constructor(
@@ -19,14 +20,12 @@ export class Thread<Calls extends Work> {
   ) {}
 
   call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) {
-    const result = this.last.then(() => this.ask({ name, args }));
-    this.last = result.catch(() => {});
-    return result as Promise<ReturnType<Calls[Name]>>;
+    return this.inOrder(() => this.ask({ name, args })) as Promise<ReturnType<Calls[Name]>>;
   }
 
   /** `last` is called first, if the thread has started. */
   async close(last?: keyof Calls): Promise<void> {
-    await this.last;
+    await this.inOrder(() => Promise.resolve());
     if (this.worker && last) await this.ask({ name: last, args: [] }).catch(() => {});
     const { worker } = this;
     this.worker = undefined;

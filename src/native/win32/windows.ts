@@ -1,4 +1,5 @@
 import type { DesktopWindow, RunningApp, WindowRef } from "../port.js";
+import { appAmong, shownFirst } from "../window-list.js";
 import { enumerate, kernel32, user32 } from "./api.js";
 import { programOf, type Program } from "./programs.js";
 import { keyInput, sendQuietly } from "./send.js";
@@ -58,7 +59,7 @@ export function listWindows(): DesktopWindow[] {
       },
     ];
   });
-  return [...windows.filter(({ onScreen }) => onScreen), ...windows.filter(({ onScreen }) => !onScreen)];
+  return shownFirst(windows);
 }
 
 function isOverlay(window: number, title: string, focused: boolean): boolean {
@@ -73,14 +74,7 @@ function isOverlay(window: number, title: string, focused: boolean): boolean {
 
 /** `appId` is the name of its file, such as notepad.exe. */
 export function findApp(appId: string): RunningApp | undefined {
-  const windows = listWindows().filter((window) => window.appId === appId.toLowerCase());
-  const main = windows.find(({ overlay }) => !overlay);
-  const pid = (main ?? windows[0])?.pid;
-  if (pid === undefined) return undefined;
-  return {
-    ...{ pid, active: windows.some(({ focused }) => focused), hidden: false },
-    ...(main && { mainWindow: { title: main.title, bounds: main.bounds, minimised: !main.onScreen } }),
-  };
+  return appAmong(listWindows(), appId);
 }
 
 /** Windows lets only the process that sent the last input, or that shares the front app's queue, change the front. */

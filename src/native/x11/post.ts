@@ -1,20 +1,24 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, Refusal } from "../../model/errors.js";
+import { Refusal } from "../../model/errors.js";
 import { sameJson } from "../../model/json.js";
-import { holdsPoint, type Point } from "../../model/screen.js";
+import type { Point } from "../../model/screen.js";
 import { keypadCodes, pixelOf, type InputEvent } from "../input.js";
 import type { WindowRef } from "../port.js";
+import {
+  nothingPosted,
+  partlyPosted,
+  requireInRange,
+  requireOnDisplay,
+  waitChecking,
+  type Limits,
+} from "../posting.js";
 import { listDisplays } from "./displays.js";
 import { guardFor, type Guard } from "./guard.js";
 import { Keyboard } from "./keyboard.js";
 import type { Seat } from "./seat.js";
 import { buttonNumbers, notchButtons, Wheel } from "./wheel.js";
 
-const GUARD_EVERY_MS = 100;
 /** The protocol's coordinates are 16 bits. */
-const FARTHEST = 32_767;
-const LONGEST_SCROLL = 1_000_000;
-const MOST_NOTCHES = 10_000;
+const LIMITS: Limits = { point: 32_767, nudge: 32_767, scroll: 1_000_000, wheel: 10_000 };
 
 interface Posting {
   seat: Seat;
@@ -31,7 +35,7 @@ export async function postEvents(
   signal: AbortSignal,
 ): Promise<void> {
   const posting = await prepare(seat, events, window, signal).catch((error: unknown) => {
-    throw new Refusal(`Nothing was posted. ${messageOf(error)}`, { cause: error });
+    throw nothingPosted(error);
   });
   const { keyboard } = posting;
   try {
@@ -45,8 +49,7 @@ export async function postEvents(
     seat.held.undoAll("input");
     await keyboard?.letAppFinish().catch(() => {});
     signal.throwIfAborted();
-    // No longer a refusal, as some events have gone out.
-    throw new Error(`The input stopped part of the way. ${messageOf(error)}`, { cause: error });
+    throw partlyPosted(error);
   } finally {
     seat.held.undoAll("setting");
   }
@@ -57,7 +60,7 @@ async function prepare(seat: Seat, events: InputEvent[], window: WindowRef | und
   if (events.some(({ type }) => type === "gesture")) {
     throw new Refusal("X11 has no trackpad gestures. Use the app's own keys or buttons to zoom and rotate.");
   }
-  if (!events.every(isInRange)) throw new Refusal("A point, distance or wait is out of range. Correct it.");
+  requireInRange(events, LIMITS);
   const guard = window && (await guardFor(seat.server, window));
   await guard?.checkKeys();
 
@@ -66,10 +69,7 @@ async function prepare(seat: Seat, events: InputEvent[], window: WindowRef | und
   );
   const displays = presses.length > 0 ? await listDisplays(seat.server) : [];
   for (const at of new Map(presses.map((point) => [`${point.x} ${point.y}`, point])).values()) {
-    // The server would stop the pointer at the edge, and press there.
-    if (!displays.some((display) => holdsPoint(display, at))) {
-      throw new Refusal(`(${at.x}, ${at.y}) is off the screen. Move the window into view.`);
-    }
+    requireOnDisplay(displays, at);
     await guard?.checkPress(at);
   }
 
@@ -85,7 +85,7 @@ async function post(posting: Posting, event: InputEvent, later: () => InputEvent
   signal.throwIfAborted();
   switch (event.type) {
     case "wait":
-      return wait(posting, event.ms);
+      return waitChecking(event.ms, signal, () => seat.held.hasInput && check(posting));
     case "warp":
       return seat.moveTo(pixelOf(event));
     case "move":
@@ -128,22 +128,4 @@ async function post(posting: Posting, event: InputEvent, later: () => InputEvent
 async function check({ guard, signal }: Posting, pressAt?: Point): Promise<void> {
   await Promise.all([guard?.checkKeys(), pressAt && guard?.checkPress(pressAt)]);
   signal.throwIfAborted();
-}
-
-async function wait(posting: Posting, ms: number): Promise<void> {
-  const end = performance.now() + ms;
-  const { signal } = posting;
-  while (end - performance.now() > GUARD_EVERY_MS) {
-    await sleep(GUARD_EVERY_MS, undefined, { signal });
-    if (posting.seat.held.hasInput) await check(posting);
-  }
-  if (end > performance.now()) await sleep(Math.ceil(end - performance.now()), undefined, { signal });
-}
-
-function isInRange(event: InputEvent): boolean {
-  if (event.type === "wait") return Number.isFinite(event.ms);
-  if (event.type === "scroll" && !(Math.hypot(event.dx, event.dy) <= LONGEST_SCROLL)) return false;
-  if (event.type === "wheel" && !(Math.hypot(event.dx, event.dy) <= MOST_NOTCHES)) return false;
-  if (event.type === "nudge") return Math.max(Math.abs(event.dx), Math.abs(event.dy)) <= FARTHEST;
-  return !("at" in event) || Math.max(Math.abs(event.at.x), Math.abs(event.at.y)) <= FARTHEST;
 }

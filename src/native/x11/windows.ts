@@ -2,6 +2,7 @@ import { readlink } from "node:fs/promises";
 import { basename } from "node:path";
 import { Refusal } from "../../model/errors.js";
 import type { DesktopWindow, RunningApp, WindowRef } from "../port.js";
+import { appAmong, shownFirst } from "../window-list.js";
 import { clientMessage, mapWindow, masks, raiseWindow, sendEvent, setInputFocus } from "./requests.js";
 import type { Server } from "./server.js";
 import {
@@ -28,23 +29,11 @@ export async function listWindows(server: Server): Promise<DesktopWindow[]> {
   const [ids, focus] = await Promise.all([topLevels(server), focusPath(server)]);
   const described = await Promise.all(ids.map((id) => unlessRejected(describe(server, id, focus))));
   const windows = described.filter((window) => window !== undefined).reverse();
-  return [...windows.filter(({ onScreen }) => onScreen), ...windows.filter(({ onScreen }) => !onScreen)];
+  return shownFirst(windows);
 }
 
 export async function findApp(server: Server, appId: string): Promise<RunningApp | undefined> {
-  const windows = (await listWindows(server)).filter(
-    (window) => window.appId?.toLowerCase() === appId.toLowerCase(),
-  );
-  const main = windows.find(({ overlay }) => !overlay);
-  const pid = (main ?? windows[0])?.pid;
-  if (pid === undefined) return undefined;
-  return {
-    pid,
-    active: windows.some(({ focused }) => focused),
-    // X11 has no hiding of a whole app.
-    hidden: false,
-    ...(main && { mainWindow: { title: main.title, bounds: main.bounds, minimised: !main.onScreen } }),
-  };
+  return appAmong(await listWindows(server), appId);
 }
 
 /** The window's id, if it is still that process's: a server gives a closed app's ids to the next one. */

@@ -9,6 +9,7 @@ import {
   type WhichWindow,
 } from "../../../model/screen.js";
 import type { Desktop, DesktopWindow } from "../../../native/port.js";
+import { windowsUnder } from "../../../native/window-list.js";
 import type { DesktopSpec, TargetHost } from "../target.js";
 import { dialogInFront, popupsOf } from "./app-window.js";
 import { checkWindow, chooseWindow, withCaveat } from "./choose-window.js";
@@ -71,13 +72,9 @@ export class WholeDesktop implements Surface {
   }
 
   async checkPoints(desktop: Desktop, points: Point[]): Promise<void> {
-    const windows = (await desktop.windows()).filter(({ onScreen }) => onScreen);
-    for (const point of points) {
-      // An overlay may let the click through to the window under it.
-      const stack = windows.filter(({ bounds }) => holdsPoint(bounds, point));
-      const solid = stack.findIndex(({ overlay }) => !overlay);
-      for (const window of solid < 0 ? stack : stack.slice(0, solid + 1)) checkWindow(this.host, window);
-    }
+    const windows = await desktop.windows();
+    for (const window of points.flatMap((point) => windowsUnder(windows, point)))
+      checkWindow(this.host, window);
   }
 
   private async windowsOf(desktop: Desktop): Promise<DesktopWindow[]> {
