@@ -9,7 +9,7 @@ import { firstNeedingModel } from "../skills/needs-model.js";
 import { isChartOf } from "./brief.js";
 import { credentialsOf } from "./credentials.js";
 import type { GatewayOptions } from "./gateway-types.js";
-import { findGuide, unlessRefused } from "./guides.js";
+import { findGuide, simulatedApps, unlessRefused } from "./guides.js";
 import { listedSkills } from "./skills/catalogue.js";
 import { credentialsFor, lookupIn } from "./skills/load.js";
 import { readSkill, unsetIn } from "./skills/read.js";
@@ -69,14 +69,9 @@ function valuesOf({ vars }: Asking, { env, vault }: GatewayOptions): GatewayOpti
   };
 }
 
-function simulatedOn(target: string, { specOf }: GatewayOptions): string | undefined {
-  const spec = specOf(target);
-  return spec.type === "sim" ? spec.apps : undefined;
-}
-
 /** A site's guide may go by the name that it was explored under. */
 function guideOf({ app, target }: Asking, mapped: string | undefined, options: GatewayOptions) {
-  const where = { simulated: simulatedOn(target, options), locale: options.exploring.locale };
+  const where = { simulated: simulatedApps(options.specOf(target)), locale: options.exploring.locale };
   const guideTo = (name?: string) =>
     name === undefined ? undefined : unlessRefused(() => findGuide(name, options.skills, where));
   return guideTo(app) ?? guideTo(mapped);
@@ -107,7 +102,7 @@ function skillsFor(effect: Asking, options: GatewayOptions): Advice["skills"] {
       const file = unlessRefused(() => readSkill(path, true));
       if (!file || firstNeedingModel(file.steps) || file.steps.some(({ type }) => type === "scene"))
         return false;
-      const credentials = credentialsFor(file, options.skills, simulatedOn(target, options), values);
+      const credentials = credentialsFor(file, options.skills, simulatedApps(options.specOf(target)), values);
       return unsetIn(file.steps, lookupIn({}, { ...credentials, ...values })).length === 0;
     })
     .slice(0, MOST.skills)

@@ -10,7 +10,7 @@ import { skipTest, whySkipped } from "../screen/map/caution.js";
 import { placesNamed } from "../screen/map/names.js";
 import { credentialsOf } from "./credentials.js";
 import type { GatewayOptions } from "./gateway-types.js";
-import { findGuide } from "./guides.js";
+import { findGuide, simulatedApps } from "./guides.js";
 import { loadPatterns } from "./patterns.js";
 import type { TargetSpec } from "./targets/target.js";
 import { checkFence } from "./targets/web/abilities.js";
@@ -92,7 +92,7 @@ export function restoreBrief({ app, credentials }: Brief, target: string, briefi
 
 function guideOn(app: string, spec: TargetSpec, { skills, exploring }: Briefing) {
   return findGuide(app, skills, {
-    simulated: spec.type === "sim" ? spec.apps : undefined,
+    simulated: simulatedApps(spec),
     locale: exploring.locale,
   });
 }

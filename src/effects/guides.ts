@@ -7,6 +7,7 @@ import { readDocument, sectionNamed } from "../skills/app-md/document.js";
 import { appNamesIn, readGuide, type AppGuide } from "../skills/app-md/guide.js";
 import type { SkillPlaces } from "./skills/catalogue.js";
 import { filesUnder, isFile, readBytes } from "./skills/files.js";
+import type { TargetSpec } from "./targets/target.js";
 
 type Places = Pick<SkillPlaces, "cwd" | "roots">;
 
@@ -19,6 +20,11 @@ export interface GuideOptions {
 }
 
 const BUNDLED = fileURLToPath(new URL("../../patterns/apps", import.meta.url));
+
+/** What `GuideOptions.simulated` is for a target. */
+export function simulatedApps(spec: TargetSpec): string | undefined {
+  return spec.type === "sim" ? spec.apps : undefined;
+}
 
 /** The guide to an app, with the Skip lists of all its other guides. Throws `InputError` for a bad one. */
 export function findGuide(app: string, places: Places, options: GuideOptions = {}): AppGuide | undefined {

@@ -1,4 +1,4 @@
-import { pointsOf, type Action, type PlainAction } from "../model/action.js";
+import { leadsAway, pointsOf, type Action, type PlainAction } from "../model/action.js";
 import type { EffectOf } from "../model/effect.js";
 import { Refusal } from "../model/errors.js";
 import { isPress, stepOfAction, toolOfStep, type Step } from "../model/step.js";
@@ -22,17 +22,6 @@ export interface Rules {
   urlSchemes: string[];
 }
 
-/** These lead out of the app in front, so they are allowed inside a blocked one. */
-const waysOut = new Set<Action["kind"]>([
-  "launch",
-  "reset",
-  "open",
-  "back",
-  "home",
-  "spotlight",
-  "app_switcher",
-  "focus",
-]);
 const presses = new Set<Action["kind"]>(["tap", "double_tap", "long_press", "click", "touch", "drag"]);
 
 const CONFIRM = "To allow that, pass --confirm-destructive (in a tool, confirm_destructive).";
@@ -109,7 +98,8 @@ export class Policy {
   private checkApps({ app, element, under }: EffectOf<"act">, action: PlainAction, device: Device): void {
     if (action.kind === "launch" || action.kind === "reset") this.checkLaunch(action.name);
     if (action.kind === "open") this.checkApp(wholeAddress(action.url).hostname);
-    if (waysOut.has(action.kind) || under === toolOfStep.back) return;
+    // Leaving is allowed inside a blocked app.
+    if (leadsAway(action) || under === toolOfStep.back) return;
     if (app !== undefined) return this.checkApp(app);
     const { screen, lastAction } = device;
     if (screen?.source !== "ocr")

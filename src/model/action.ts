@@ -164,3 +164,8 @@ export function pointsOf(action: Action): Point[] {
   if ("from" in action) return [action.from, action.to];
   return "at" in action && action.at ? [action.at] : [];
 }
+
+/** Whether an action goes away from the screen in front, and makes no use of it. */
+export function leadsAway({ kind }: Pick<Action, "kind">): boolean {
+  return /^(launch|reset|open|back|home|spotlight|app_switcher|focus)$/.test(kind);
+}

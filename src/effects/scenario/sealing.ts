@@ -2,6 +2,7 @@ import { soundsSecret } from "../../model/secret.js";
 import { isChore, mapTexts, type Chore, type Step } from "../../model/step.js";
 import { plural } from "../../model/text.js";
 import { sealStep } from "../../skills/seal.js";
+import { learnTypedSecret } from "../skills/load.js";
 import type { Vault } from "../vault.js";
 
 /** A shorter value, such as `test`, is a word that screens and logs have anyway. */
@@ -42,9 +43,7 @@ export function learnWritten(step: Step, vault: Vault): void {
 /** A step as the machines and the journal may see it. */
 export function sealed(step: Step, secrets: string[], vault: Vault): Step {
   if (isChore(step)) return sealedChore(step, vault);
-  // A short secret inside a longer text would not be recognised, so the whole text becomes one.
-  const typed = step.type === "type" && typeof step.text === "string" ? step.text : "";
-  if (secrets.some((secret) => vault.mask(typed).includes(secret))) vault.addSecret(typed);
+  learnTypedSecret(step, secrets, vault);
   const closed = sealStep(step.type === "scene" ? { ...step, decider: undefined } : step, vault);
   return step.seek?.selector ? vault.maskSelectors(closed) : vault.maskTexts(closed);
 }

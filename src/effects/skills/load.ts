@@ -10,7 +10,7 @@ import { sealStep } from "../../skills/seal.js";
 import { variablesOf, type Lookup } from "../../skills/variables.js";
 import { THE_PHONE } from "../../skills/verbs.js";
 import { credentialsOf } from "../credentials.js";
-import { findGuide, obstaclesOf, unlessRefused } from "../guides.js";
+import { findGuide, obstaclesOf, simulatedApps, unlessRefused } from "../guides.js";
 import type { Policy } from "../policy.js";
 import { Recollection } from "../recollection.js";
 import type { TargetSpec } from "../targets/target.js";
@@ -27,8 +27,7 @@ export interface SkillLoading {
   policy: Policy;
   specOf: (target: string) => TargetSpec;
   phoneName: () => string;
-  /** The size is 0 where it is not known. */
-  /** `ocr` is absent where each window decides that. */
+  /** The size is 0 where it is not known. `ocr` is absent where each window decides that. */
   windowOf: (target: string) => Promise<{ size: Size; ocr?: boolean }>;
   twinAmong: (target: string, apps: string[]) => string | undefined;
   /** The agent that would follow prose. Absent where no model is set up. */
@@ -49,6 +48,13 @@ export function learnSecrets(steps: Step[], lookup: Lookup, vault: Vault): strin
   return secrets;
 }
 
+/** A short secret inside a longer text would not be recognised, so the whole text that holds one becomes one. */
+export function learnTypedSecret(step: Step, secrets: string[], vault: Vault): void {
+  if (step.type !== "type" || typeof step.text !== "string") return;
+  const masked = vault.mask(step.text);
+  if (secrets.some((secret) => masked.includes(secret))) vault.addSecret(step.text);
+}
+
 /** A skill as the machines may see it: filled in, allowed, guarded, with its typed text sealed and its secrets masked. */
 export async function loadSkill(
   effect: EffectOf<"skill">,
@@ -57,8 +63,7 @@ export async function loadSkill(
   const { places, env, vault } = loading;
   const given = Object.entries(effect.vars).map(([name, handle]) => [name, vault.open(handle)] as const);
   const written = readSkill(locateSkill(effect.name, places), effect.compiled);
-  const spec = loading.specOf(effect.target);
-  const simulated = spec.type === "sim" ? spec.apps : undefined;
+  const simulated = simulatedApps(loading.specOf(effect.target));
   const values = Object.fromEntries(given);
   const credentials = credentialsFor(written, places, simulated, { ...env, ...values });
   const lookup = lookupIn(values, { ...credentials, ...env });
@@ -79,11 +84,7 @@ export async function loadSkill(
   const { warning, recollection } = await recordingOf(file, effect.target, loading);
   const guards = file.compiled && !warning ? guardsOf(file.steps, file.compiled, lookup) : [];
   const steps = allowed.map((step, index) => {
-    // A short secret inside a longer text would not be recognised, so the whole text becomes one.
-    if (step.type === "type" && typeof step.text === "string") {
-      const masked = vault.mask(step.text);
-      if (secrets.some((secret) => masked.includes(secret))) vault.addSecret(step.text);
-    }
+    learnTypedSecret(step, secrets, vault);
     return vault.maskTexts({ ...sealStep(step, vault), guard: guards[index] });
   });
   const apps = [

@@ -1,9 +1,7 @@
+import { leadsAway } from "../../model/action.js";
 import type { JournalEvent } from "../../model/event.js";
 import { isCheck } from "../../model/step.js";
 import { QUESTIONS } from "./effects.js";
-
-/** These actions go away from a screen, and make no use of it. */
-const LEAVING = new Set(["launch", "reset", "open", "home", "back", "spotlight", "app_switcher", "focus"]);
 
 /**
  * A task begins on whatever earlier work left on the screen. Where it only goes away from that, the screen is no
@@ -45,7 +43,7 @@ function openingOf(events: JournalEvent[], target: string): Opening | undefined 
       continue;
     } else if (event.type === "request" && "target" in event.effect && event.effect.target === target) {
       if (event.effect.type !== "act") looks.add(event.seq);
-      else if (LEAVING.has(event.effect.action.kind)) action = event.seq;
+      else if (leadsAway(event.effect.action)) action = event.seq;
       else return undefined;
     } else if (event.type === "result" && event.status === "ok" && event.value.type === "observe") {
       if (looks.has(event.request)) screens.add(event.value.screen);
