@@ -46,8 +46,8 @@ async function script(name) {
   return `${licencesOf(moduleIds)}\n${code}`.replace(/<(?=\/script|!--)|[\0\r]/gi, escaped);
 }
 
-/** Each exported page is a copy of these packages, so it carries their notices. */
-function licencesOf(modules) {
+/** A bundle is a copy of these packages, so it carries their notices. */
+export function licencesOf(modules) {
   const packages = new Set(
     modules.flatMap((id) => /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(id) ?? []),
   );

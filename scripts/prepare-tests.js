@@ -14,8 +14,11 @@ const ROOM_BYTES = 4 * 2 ** 30;
 export async function setup(project) {
   compileIfStale();
   await buildViewer();
-  project.provide("quickCommand", await quickStart(fromHere("../dist/cli/main.js")));
-  project.provide("quickPhoneWindow", await quickStart(fromHere("../test/support/phone-window/main.js")));
+  project.provide("quickCommand", await quickStart());
+  project.provide(
+    "quickPhoneWindow",
+    await quickStart(fromHere("../test/support/phone-window/main.js"), "phone-window"),
+  );
   // No test leaves this machine, and Node reads these at each start.
   delete process.env.NODE_EXTRA_CA_CERTS;
   if (process.platform !== "linux") return undefined;

@@ -5,6 +5,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { buildViewer } from "./build-viewer.js";
+import { bundle } from "./bundle.js";
 
 /** Of the devDependencies. The rest serve the tests, and are most of the download. */
 const BUILD_TOOLS = ["rolldown", "preact", "@dagrejs/dagre"];
@@ -16,6 +17,7 @@ if (!BUILD_TOOLS.every((name) => existsSync(join("node_modules", name)))) instal
 rmSync("dist", { recursive: true, force: true });
 await compile();
 await buildViewer();
+await bundle();
 
 /** npm hands --global on to the install that it runs in its clone, which then overwrites the one under way. */
 function refuseGlobalGitInstall() {

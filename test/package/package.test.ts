@@ -111,7 +111,8 @@ describe("the package", () => {
       .filter((path) => /^src\/(?!viewer\/client\/|native\/swift\/).*\.ts$/.test(path))
       .map((path) => path.replace(/^src(.*)\.ts$/, "dist$1.js"));
     const expected = [
-      ...["LICENSE", "README.md", "package.json", "bin/reprise.js"],
+      ...["LICENSE", "README.md", "package.json", "bin/reprise.js", "bin/start.cjs"],
+      ...["LICENCES.txt", "fingerprint", "main.cjs"].map((name) => `dist/bundle/${name}`),
       ...["journal/README.md", "journal/event.schema.json", "dist/model/errors.d.ts"],
       ...["index", "journals", "run", "target", "types"].map((name) => `dist/library/${name}.d.ts`),
       ...["exported.js", "served.js", "style.css"].map((name) => `dist/viewer/bundle/${name}`),
@@ -122,8 +123,10 @@ describe("the package", () => {
         ...from("src/native/swift/Sources"),
       ],
     ].sort();
-    for (const { folder } of [packed, fromGit])
-      expect(filesUnder(folder).filter((path) => !path.startsWith("node_modules/"))).toEqual(expected);
+    // The bundle's parts are named by their content, and its compiled code comes with the first start.
+    const isListed = (path) =>
+      !/^node_modules\/|^dist\/bundle\/(compiled\/|[\w.-]+-[\w-]{8}\.cjs$)/.test(path);
+    for (const { folder } of [packed, fromGit]) expect(filesUnder(folder).filter(isListed)).toEqual(expected);
   });
 
   test.runIf(process.platform === "linux")("takes about the room that the docs say", () => {

@@ -5,20 +5,16 @@ import {
   copyFileSync,
   existsSync,
   mkdirSync,
-  mkdtempSync,
   openSync,
-  readdirSync,
   readFileSync,
-  rmSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { homedir, userInfo } from "node:os";
-import { dirname, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { inject } from "vitest";
+import { join } from "node:path";
 import { startDisplay } from "./display.js";
 import { hasProgram } from "./needs.js";
+import { bin } from "./workspace.js";
 
 const { REPRISE_WINE_CACHE, XDG_CACHE_HOME } = process.env;
 const cache = REPRISE_WINE_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "reprise-wine");
@@ -39,23 +35,6 @@ export function hasWine() {
 
 const windowsPath = (path) => `Z:${path.replaceAll("/", "\\")}`;
 
-/** The bundle of the command, with a drive in each path that it knows. Beside the original, it finds the same packages. */
-function copyBundle() {
-  const original = dirname(inject("quickCommand"));
-  const copy = mkdtempSync(`${original}-wine-`);
-  const dist = fileURLToPath(new URL("../../dist", import.meta.url));
-  const { pathname } = pathToFileURL(dist);
-  for (const name of readdirSync(original).filter((file) => file.endsWith(".cjs"))) {
-    const code = readFileSync(join(original, name), "utf8");
-    const moved = code
-      .replaceAll(`"file://${pathname}`, `"file:///Z:${pathname}`)
-      .replaceAll(`"${dist}`, `"Z:${dist}`);
-    writeFileSync(join(copy, name), moved);
-  }
-  mkdirSync(join(copy, "compiled"));
-  return copy;
-}
-
 /**
  * A Windows desktop of its own, in a prefix that shares only its programs with others. One that is `drawn` is on Xvfb,
  * whose late echoes can move the focus or the pointer and lift a key. One that is `unseen` has neither pixels nor echoes.
@@ -72,12 +51,11 @@ export async function startWine(screen: keyof typeof SETTINGS) {
   symlinkSync(join(cache, "prefix/drive_c/windows"), join(prefix, "drive_c/windows"));
   symlinkSync("../drive_c", join(prefix, "dosdevices/c:"));
   symlinkSync("/", join(prefix, "dosdevices/z:"));
-  const bundle = copyBundle();
   const env = {
     ...{ WINEPREFIX: prefix, WINESERVER, WINEDEBUG: "-all", TMPDIR: display.home },
     // No offer to download Mono or Gecko, and no debugger's dialog after a crash.
     WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
-    REPRISE_TEST_COMMAND: windowsPath(join(bundle, "start.cjs")),
+    REPRISE_TEST_COMMAND: windowsPath(bin),
     NODE_PATH: windowsPath(join(cache, "node_modules")),
   };
   const server = display.run(WINESERVER, ["--foreground", "--persistent"], { env });
@@ -101,7 +79,6 @@ export async function startWine(screen: keyof typeof SETTINGS) {
       await once(display.run(WINESERVER, ["--kill"], { env }), "exit");
       await server.stop();
       await display.close();
-      rmSync(bundle, { recursive: true });
     },
   };
 }
