@@ -74,7 +74,7 @@ export async function select(
     const sample = source.kind === "sample" ? readSample(path, { env, set }) : undefined;
     const suite = sample
       ? suiteOfSample(sample.name, sample, "must_pass", invocation)
-      : suiteOfFile(path, invocation);
+      : suiteOfFile(path, invocation, onlyChecks);
     return { path, root: cwd, set, suites: [suite], warnings: [] };
   }
   const plan = await loadPlan({

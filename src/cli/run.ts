@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { keepFile } from "../effects/scenario/kept-files.js";
+import { atMost } from "../effects/device.js";
+import { discard, keepFile } from "../effects/scenario/kept-files.js";
 import { InputError, messageOf } from "../model/errors.js";
 import { plural, quote } from "../model/text.js";
 import { Director } from "../runtime/scenarios/director.js";
@@ -35,6 +36,8 @@ const CI_SIGNS = [
   ...["BUILDKITE", "CIRCLECI", "TRAVIS", "TEAMCITY_VERSION", "JENKINS_URL", "TF_BUILD"],
 ];
 
+const LAST_WORDS_MS = 5000;
+
 const warned = new Set<string>();
 
 function warn(message: string): void {
@@ -64,14 +67,15 @@ export async function run(path: string | undefined, flags: RunFlags, accepting: 
       (flags.emit ? emit : validate)(await selecting(), flags, invocation),
     );
   }
-  let selection: Selection;
   try {
     const sign = accepting && CI_SIGNS.find((name) => process.env[name]);
     if (sign)
       throw new InputError(
         `accept is refused in CI (${sign} is set): a person is to look at what changed. Run it on your own machine, and commit what it writes.`,
       );
-    selection = await selecting();
+    // If this process is killed, an earlier pass must not stand for it.
+    for (const file of [flags.report, flags.junit]) if (file !== undefined) discard(resolve(file), "file");
+    return await runAll(await selecting(), flags, invocation, accepting);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return conclude(
@@ -82,7 +86,6 @@ export async function run(path: string | undefined, flags: RunFlags, accepting: 
       error.message,
     );
   }
-  return runAll(selection, flags, invocation, accepting);
 }
 
 async function runAll(
@@ -144,21 +147,31 @@ async function runAll(
       if (!flags.json) print(verdictText(report, lenient));
     },
   });
-  let stopping: Promise<void> | undefined;
-  const stopListening = onInterrupt(() => (stopping = director.stop()));
   if (accepting) director.harness.clearLog();
   const own = new Set(shardOf(entries, flags.shard));
   const results: SampleResult[] = [];
-  for (const suite of all) {
-    const { name, error } = suite;
-    if (error !== undefined && !flags.json) print(`FAIL ${name}\n${indented(error)}`);
-    const played =
-      error === undefined
-        ? await director.play({ ...suite, entries: suite.entries.filter((entry) => own.has(entry)) })
-        : [];
-    results.push(sampleResult(name, played, error));
-  }
-  if (stopping) return conclude(results, path, RUN_EXIT.fail, flags, "It was interrupted.");
+  const playAll = async () => {
+    for (const suite of all) {
+      const { name, error } = suite;
+      if (error !== undefined && !flags.json) print(`FAIL ${name}\n${indented(error)}`);
+      const played =
+        error === undefined
+          ? await director.play({ ...suite, entries: suite.entries.filter((entry) => own.has(entry)) })
+          : [];
+      results.push(sampleResult(name, played, error));
+    }
+  };
+  let stopping: Promise<void> | undefined;
+  const stop = async () => {
+    await director.stop();
+    // The run in hand may never come back to report itself.
+    await atMost(LAST_WORDS_MS, playing);
+    conclude(results, path, RUN_EXIT.fail, flags, "It was interrupted.");
+  };
+  const stopListening = onInterrupt(() => (stopping ??= stop()));
+  const playing = playAll();
+  await playing;
+  if (stopping) return RUN_EXIT.fail;
   stopListening();
   if (!flags.json && results.flatMap(({ scenarios }) => scenarios).length !== 1) print(totalsText(results));
   return conclude(results, path, exitCodeOf(results, lenient), flags);
@@ -176,7 +189,7 @@ function unstarted({ name, entries, error }: Suite): SampleResult {
   return sampleResult(name, reports, error);
 }
 
-/** Writes the reports whatever has happened, so that none is left from an earlier run. */
+/** Writes the reports, whatever has happened. */
 function conclude(
   results: SampleResult[],
   path: string,

@@ -68,7 +68,14 @@ export const choreShapes = {
   cross_surface: {
     files: z.array(z.string()),
     minSimilarity: z.number(),
-    captures: z.array(z.object({ surface: surfaceSchema, selector: z.string().optional(), to: z.string() })),
+    captures: z.array(
+      z.object({
+        surface: surfaceSchema,
+        selector: z.string().optional(),
+        to: z.string(),
+        target: z.string().optional().describe("That of the last block of its kind before the step"),
+      }),
+    ),
   },
   report: { verdict: z.enum(["pass", "cross_surface_pass", "fail", "drift"]), reason: z.string().optional() },
   /** Nobody writes it: it follows the last step that uses the page. */

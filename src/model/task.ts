@@ -52,6 +52,7 @@ export const reportSchema = z.object({
   shared: z.boolean().optional().describe("The process is the sample's, and was left as it is"),
   portWasOpen: z.boolean().optional(),
   reached: z.boolean().optional(),
+  gaveUp: z.boolean().optional().describe("Nothing was left that could open the port"),
   texts: z
     .array(z.string())
     .optional()

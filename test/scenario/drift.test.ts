@@ -49,7 +49,7 @@ test("the first pass records a phone's screens, and a later one is held to them"
     );
   space.write("drift-defaults.yaml", THRESHOLDS);
   space.write("notes.ios.yaml", scenarioOf([{ target: { kind: "ios" } }, { launch: "Notes" }]));
-  const play = () => run(space, "notes.ios.yaml", "--target", "sim:twin");
+  const play = (...words) => run(space, ...words, "notes.ios.yaml", "--target", "sim:twin");
   twin("Recipes");
   expect((await play()).code).toBe(0);
   expect(JSON.parse(space.read("notes.ios.compiled.json"))).toMatchObject({
@@ -61,6 +61,8 @@ test("the first pass records a phone's screens, and a later one is held to them"
     code: 65,
     scenarios: [{ findings: [{ detail: expect.stringMatching(/lost "Recipes", and gained "Passwords"/) }] }],
   });
+  expect((await play("accept")).code).toBe(0);
+  expect(space.read("notes.ios.compiled.json")).toContain("Passwords");
 });
 
 test("--diff-text prints its two ratios", async () => {
@@ -115,6 +117,16 @@ test.each([
   [scene(60, "b"), []],
 ])("what has moved past its threshold is a finding: %j", (outcome, metrics) => {
   expect(drift(outcome).findings.map(({ metric }) => metric)).toEqual(metrics);
+});
+
+test("a secret's number is no drift, nor is a negation in a text that may be reworded", () => {
+  const greeted = { ...baseline, responses: { 0: "Hello ‹secret 1›" } };
+  expect(drift(judged("Hello ‹secret 2›", 0.8), { baseline: greeted }).findings).toEqual([]);
+  const loose = (min) => ({ thresholds: { fingerprint_similarity: min, response_levenshtein_pct: 1 } });
+  const negated = judged(TEXT.replace("was", "was not"), 0.8);
+  expect(drift(negated, loose(0.1)).findings).toMatchObject([{ metric: "negation" }]);
+  expect(drift(negated, loose(0)).findings).toEqual([]);
+  expect(drift(judged("Your order was placed, so do not worry", 0.8), loose(0.1)).findings).toEqual([]);
 });
 
 test("only a value that has moved needs a threshold", () => {

@@ -154,6 +154,21 @@ describe("a scenario", () => {
     expect(types(parse([{ report: "pass" }], {}, { ...boot, once: false }))).toEqual(["report"]);
   });
 
+  test("a boot's time limit is on the scenario's wait for its port, and only with no such wait on its life", () => {
+    const boot = { command: "serve", cwd: "/", env: {}, once: false, timeoutSeconds: 5 };
+    const limits = (...steps) =>
+      parse([{ spawn: { id: "app", from: "SAMPLE.md" } }, ...steps], {}, boot).steps.map(
+        (step) => step.timeoutSeconds,
+      );
+    expect(limits({ wait_port: { port: 9, timeout_s: 60 } })).toEqual([undefined, 5]);
+    expect(limits()).toEqual([5]);
+  });
+
+  test("a state is not passed over beside a text", () => {
+    const both = { assert_visible: { label: "Wi-Fi", state: "checked", contains: "Home" } };
+    expect(() => parse([ios, both])).toThrow("steps.1.assert_visible: It checks either state or contains");
+  });
+
   test("plays a skill's verbs on a phone, and an http target gives its requests a base", () => {
     const { steps } = parse([
       ios,

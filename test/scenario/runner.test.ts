@@ -6,43 +6,27 @@ import { hasBrowser } from "../support/browser.js";
 import { until } from "../support/display.js";
 import { serve } from "../support/site.js";
 import { noFrames, workspace } from "../support/workspace.js";
-import { freePort, isRunning, replayOf, run, sampleOf, scenarioOf, takePort } from "./support.js";
+import {
+  freePort,
+  isRunning,
+  outcomes,
+  PASS,
+  replayOf,
+  run,
+  saying,
+  spawn,
+  takePort,
+  writeSample,
+} from "./support.js";
 
-const spawn = (id, script, rest = {}) => ({ spawn: { id, command: `sh -c '${script}'`, ...rest } });
-const PASS = { report: "pass" };
 const LISTEN = `node -e "require('net').createServer().listen(process.env.PORT, '127.0.0.1')"`;
-
-/** Writes a sample of these scenarios, each named by its key. */
-function writeSample(space, folder, scenarios, session = {}) {
-  for (const [name, steps] of Object.entries(scenarios))
-    space.write(`${folder}/${name}.yaml`, scenarioOf(steps, { name }));
-  const must_pass = Object.keys(scenarios).map((name) => `${name}.yaml`);
-  space.write(
-    `${folder}/SAMPLE.md`,
-    sampleOf({ boot: { command: "true" }, scenarios: { must_pass }, ...session }),
-  );
-}
-
-/** Plays them in one command, sees that each replays, and gives why each failed, or "pass". */
-async function outcomes(space, scenarios, session = undefined, ...args) {
-  writeSample(space, "sample", scenarios, session);
-  const played = await run(space, "sample", ...args);
-  expect(played.summary.error).toBeUndefined();
-  for (const scenario of played.scenarios.filter(({ run: id }) => id))
-    expect(await replayOf(space, scenario)).toMatchObject({ ok: true });
-  return {
-    ...played,
-    why: Object.fromEntries(played.scenarios.map(({ name, error, verdict }) => [name, error ?? verdict])),
-  };
-}
-
-const saying = (pattern) => expect.stringMatching(pattern);
 
 describe.skipIf(process.platform === "win32")("runner steps", () => {
   test("each key of a process does what it says, and one that dies fails its scenario at once with its log", async () => {
     const space = workspace();
     const [closed, taken] = [await freePort(), await takePort()];
     onTestFinished(taken.release);
+    space.write("late.sh", `(sleep 2.5; exec ${LISTEN}) &`);
     const wait = (port) => ({ wait_port: { port, timeout_s: 3600 } });
     const sleeper = (rest) => spawn("s", "echo $$ >> pids; echo up; exec sleep 3600", rest);
     const up = { assert_log: { id: "s", pattern: "^UP$", flags: "im", timeout_s: 60 } };
@@ -57,6 +41,16 @@ describe.skipIf(process.platform === "win32")("runner steps", () => {
         { assert_log_clean: { id: "s", deny: ["up"] } },
       ],
       leaves: [spawn("a", "true"), wait(closed)],
+      leavesServer: [
+        { spawn: { id: "a", command: "sh late.sh", env: { PORT: String(closed) } } },
+        wait(closed),
+      ],
+      kept: [
+        spawn("a", "echo said", { capture_stdout: true, wait: true }),
+        spawn("b", "echo said", { capture_stdout: "taken-away.txt" }),
+        spawn("c", "rm taken-away.txt", { wait: true }),
+        { kill: "a" },
+      ],
       taken: [sleeper(), wait(taken.port)],
       overdue: [sleeper({ timeout_s: 1 }), never],
       expected: [spawn("a", "exit 3", { expect_exit: 3 })],
@@ -82,6 +76,8 @@ describe.skipIf(process.platform === "win32")("runner steps", () => {
       dies: saying(/exited with code 3.*no database/s),
       diesMeanwhile: saying(/"b" was ended by SIGKILL.*crash/s),
       leaves: saying(/every process has exited/),
+      leavesServer: "pass",
+      kept: "pass",
       taken: saying(`Port ${taken.port} is in use`),
       overdue: saying(/still running after 1 s/),
       expected: "pass",
@@ -94,6 +90,8 @@ describe.skipIf(process.platform === "win32")("runner steps", () => {
     });
     expect(code).toBe(1);
     expect(scenarios[1].notes[0]).toMatch(/lines that are denied:\s+up/);
+    expect(scenarios.find(({ name }) => name === "kept").files).toContainEqual(saying(/a\.stdout\.txt$/));
+    expect(existsSync(join(space.cwd, "taken-away.txt"))).toBe(false);
     expect(space.read("out.txt")).toBe("got 1+1\n");
     expect(readdirSync(space.cwd)).toEqual(expect.arrayContaining(["cleaned", "cleaned-anyway"]));
     expect(space.read("pids").trim().split("\n").filter(isRunning)).toEqual([]);
@@ -118,9 +116,10 @@ describe.skipIf(process.platform === "win32")("runner steps", () => {
     const { why } = await outcomes(
       space,
       { one: uses, two: uses },
-      { ...session, boot: { command: "sleep 3600", timeout_s: 0 } },
+      // It may have started a service, so its end does not end the wait.
+      { ...session, boot: { command: "true", timeout_s: 3 } },
     );
-    expect(why).toEqual({ one: saying(/still closed after 0 s/), two: saying(/did not boot/) });
+    expect(why).toEqual({ one: saying(/still closed after 3 s/), two: saying(/did not boot/) });
   });
 
   test("Ctrl-C ends every process and runs its cleanup, and the run replays", async () => {
@@ -136,12 +135,19 @@ describe.skipIf(process.platform === "win32")("runner steps", () => {
       { first: steps, second: [spawn("t", "touch second"), PASS] },
       { boot_once: true, boot: { command: "sh -c 'sleep 3600 & echo $! > ../booted; wait'" } },
     );
+    space.write("mirroir-run-report.json", { ok: true });
     const running = space.reprise("run", "sample");
     const pids = (file) => (existsSync(join(space.cwd, file)) ? space.read(file).match(/\d+(?=\s)/g) : null);
     await until("the processes", () => pids("own")?.length === 2 && pids("booted"));
     const [child, command] = pids("own");
+    // Were it killed now, no earlier pass would stand for it.
+    expect(existsSync(join(space.cwd, "mirroir-run-report.json"))).toBe(false);
     process.kill(Number(command), "SIGINT");
     expect((await running).code).toBe(130);
+    expect(JSON.parse(space.read("mirroir-run-report.json"))).toMatchObject({
+      error: "It was interrupted.",
+      samples: [{ verdict: "fail" }],
+    });
     expect([child, ...pids("booted")].filter(isRunning)).toEqual([]);
     expect(["cleaned", "second"].map((file) => existsSync(join(space.cwd, file)))).toEqual([true, false]);
     const [{ id, status }] = await space.json("runs");
@@ -156,7 +162,11 @@ describe.skipIf(process.platform === "win32")("runner steps", () => {
     };
     const site = await serve(".", { routes: { "/echo": echo } });
     onTestFinished(site.close);
-    const space = workspace({ DB_PASSWORD: "marker-one" });
+    const space = workspace({
+      DB_PASSWORD: "marker-one",
+      DATABASE_URL: "postgres://app:marker-three@db/app",
+      DEPLOY_TOKEN: "marker-inherited",
+    });
     const post = (rest) => ({
       http: {
         method: "POST",
@@ -168,19 +178,23 @@ describe.skipIf(process.platform === "win32")("runner steps", () => {
     });
     const token = spawn("token", "echo marker-$((1+1))000", { capture_stdout: "TOKEN" });
     const { why } = await outcomes(space, {
+      unnamed: [spawn("a", "echo $DEPLOY_TOKEN ${DATABASE_URL}; exit 1", { wait: true })],
       passes: [token, post({ expect_status: 201, expect_body_contains: ["${DB_PASSWORD}"] })],
       status: [token, post({ expect_status: 200 })],
       body: [token, post({ expect_body_contains: ["POST", "absent"] })],
       printed: [spawn("a", "echo ${DB_PASSWORD}; exit 1", { wait: true })],
     });
     expect(why).toEqual({
+      unnamed: saying(/\| ‹secret \d+› postgres:\/\/app:‹secret \d+›@db/),
       passes: "pass",
       status: saying(/is 201, not 200.*‹secret/),
       body: saying(/lacks "absent"/),
       printed: saying(/\| ‹secret/),
     });
     expect(heard[0]).toEqual(["POST", "Bearer marker-2000", '{"a": "marker-one"}']);
-    expect([...space.filesHolding("marker-one"), ...space.filesHolding("marker-2000")]).toEqual([]);
+    expect(
+      ["one", "2000", "three", "inherited"].flatMap((end) => space.filesHolding(`marker-${end}`)),
+    ).toEqual([]);
   });
 
   test("an unknown key in any scenario stops the command before anything starts", async () => {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { JournalReader } from "../../dist/journal/reader.js";
 import { replay } from "../../dist/runtime/replay.js";
@@ -79,3 +79,32 @@ export function isRunning(pid) {
     return false;
   }
 }
+
+export const spawn = (id, script, rest = {}) => ({ spawn: { id, command: `sh -c '${script}'`, ...rest } });
+export const PASS = { report: "pass" };
+
+/** Writes a sample of these scenarios, each named by its key. */
+export function writeSample(space, folder, scenarios, session = {}) {
+  for (const [name, steps] of Object.entries(scenarios))
+    space.write(`${folder}/${name}.yaml`, scenarioOf(steps, { name }));
+  const must_pass = Object.keys(scenarios).map((name) => `${name}.yaml`);
+  space.write(
+    `${folder}/SAMPLE.md`,
+    sampleOf({ boot: { command: "true" }, scenarios: { must_pass }, ...session }),
+  );
+}
+
+/** Plays them in one command, sees that each replays, and gives why each failed, or "pass". */
+export async function outcomes(space, scenarios, session = undefined, ...args) {
+  writeSample(space, "sample", scenarios, session);
+  const played = await run(space, "sample", ...args);
+  expect(played.summary.error).toBeUndefined();
+  for (const scenario of played.scenarios.filter(({ run: id }) => id))
+    expect(await replayOf(space, scenario)).toMatchObject({ ok: true });
+  return {
+    ...played,
+    why: Object.fromEntries(played.scenarios.map(({ name, error, verdict }) => [name, error ?? verdict])),
+  };
+}
+
+export const saying = (pattern) => expect.stringMatching(pattern);

@@ -7,9 +7,10 @@ import type { StepOf } from "../../model/step.js";
 import type { ProcessFacts, Report } from "../../model/task.js";
 import { quote } from "../../model/text.js";
 import { atMost, untilAborted } from "../device.js";
-import { keepFile } from "./kept-files.js";
+import { poll } from "./polling.js";
 import { awaitPort } from "./ports.js";
 import { Processes, type Start } from "./processes.js";
+import type { ScenarioFiles } from "./scenario-files.js";
 
 export const TEARDOWN_GRACE_MS = 3000;
 /** How long a process that is to end by itself may take, where it has no limit of its own. */
@@ -23,6 +24,7 @@ export interface CrewOrder {
   cwd: string;
   env: Start["env"];
   boot?: Boot;
+  files: ScenarioFiles;
   /** Holds the app of a sample that boots once, from one scenario to the next. */
   shared: Processes;
   /** Where output goes that is to be kept, and has no file named. */
@@ -35,6 +37,8 @@ interface Member {
   start: Start;
   spawn: StepOf<"spawn">;
   isKilled?: boolean;
+  /** The file that its output has been written to. */
+  kept?: string;
 }
 
 /** The processes of one scenario, by the ids that its steps give them. */
@@ -95,19 +99,26 @@ export class Crew {
     signal: AbortSignal,
   ): Promise<Report> {
     const waited = this.all().filter(({ isKilled, spawn }) => !isKilled && !spawn.waits);
+    // A sample's command has no expect_exit by which to say that it only starts a service.
+    const isOwn = waited.length > 0 && !waited.at(-1)?.spawn.fromSample;
     const mayGiveUp =
-      expect === "open" && waited.length > 0 && waited.every(({ spawn }) => spawn.expectExit === undefined);
+      expect === "open" && isOwn && waited.every(({ spawn }) => spawn.expectExit === undefined);
     const over = new AbortController();
     const stop = AbortSignal.any([signal, over.signal]);
     const allGone = async () => {
       await Promise.all(waited.map(({ processes, start }) => processes.ended(start.id)));
-      return sleep(LEFT_BEHIND_MS, false, { signal: stop });
+      await poll(
+        () => !waited.some(({ processes, start }) => processes.hasLeftAny(start.id)),
+        Infinity,
+        stop,
+      );
+      return sleep(LEFT_BEHIND_MS, { reached: false, gaveUp: true }, { signal: stop });
     };
-    const reached = await Promise.race([
-      awaitPort(port, expect, timeoutSeconds * 1000, stop),
+    const report = await Promise.race([
+      awaitPort(port, expect, timeoutSeconds * 1000, stop).then((reached) => ({ reached })),
       ...(mayGiveUp ? [allGone()] : []),
     ]).finally(() => over.abort());
-    return reached ? { reached } : { reached, processes: waited.map((member) => this.factsOf(member)) };
+    return report.reached ? report : { ...report, processes: waited.map((member) => this.factsOf(member)) };
   }
 
   async kill({ id, graceSeconds, cleanup }: StepOf<"kill">, signal: AbortSignal): Promise<Report> {
@@ -123,7 +134,7 @@ export class Crew {
     for (const member of this.all().reverse()) {
       const { id, timeoutSeconds = DEFAULT_LIFE_SECONDS } = member.spawn;
       if (member.isKilled || member.processes === this.order.shared) {
-        reports.push({ processes: [this.factsOf(member)] });
+        reports.push({ processes: [this.factsOf(member)], files: member.kept ? [member.kept] : [] });
         continue;
       }
       if (patient) await this.letFinish(member, timeoutSeconds, signal);
@@ -201,12 +212,15 @@ export class Crew {
     return { id, end: await this.own.ended(id), lifeSeconds: DEFAULT_LIFE_SECONDS, tail: this.own.tail(id) };
   }
 
-  private keepOutput({ processes, start, spawn: { stdout } }: Member): string[] {
+  /** Once, since a later step may change the file. */
+  private keepOutput(member: Member): string[] {
+    const { processes, start, spawn } = member;
+    const { files, stdoutFileOf, mask } = this.order;
     const file =
-      stdout === true
-        ? this.order.stdoutFileOf(start.id)
-        : typeof stdout === "object" && "file" in stdout && resolve(this.order.cwd, stdout.file);
-    return file ? [keepFile(file, this.order.mask(processes.stdout(start.id)))] : [];
+      spawn.stdout === true
+        ? stdoutFileOf(start.id)
+        : typeof spawn.stdout === "object" && "file" in spawn.stdout && spawn.stdout.file;
+    return file ? [(member.kept ??= files.write(file, mask(processes.stdout(start.id))))] : [];
   }
 
   private factsOf({ processes, start: { id, lifeMs }, spawn }: Member): ProcessFacts {

@@ -21,6 +21,8 @@ export interface Custody {
   /** The command is to start with these too. */
   env: Record<string, string>;
   hold(family: Family): void;
+  /** Always false on Windows, where a job is not looked into. */
+  holdsAny(): boolean;
   end(graceMs: number): Promise<void>;
 }
 
@@ -34,6 +36,7 @@ function inJob(): Custody {
   return {
     env: {},
     hold: (started) => void (family = started),
+    holdsAny: () => false,
     end: () => Promise.resolve(family?.signal("SIGKILL")),
   };
 }
@@ -69,6 +72,7 @@ function guarded(): Custody {
       };
       child.once("exit", watchGroup);
     },
+    holdsAny: () => descendants?.remain() ?? false,
     async end(graceMs) {
       await descendants?.end(graceMs);
       clearTimeout(watch);

@@ -33,6 +33,10 @@ export class Descendants {
     return this.group !== undefined;
   }
 
+  remain(): boolean {
+    return this.find().length > 0;
+  }
+
   /** SIGTERM, and SIGKILL after the grace. Returns as soon as all have gone. */
   async end(graceMs: number): Promise<void> {
     if (this.signal("SIGTERM") === 0) return;

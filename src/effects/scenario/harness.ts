@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, rmSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
@@ -9,7 +9,8 @@ import { sameJson, tryJson } from "../../model/json.js";
 import { tidy } from "../../model/text.js";
 import { ratioText } from "../../screen/drift/similarity.js";
 import { lockDevice } from "../lock.js";
-import { keepFile, keptText } from "./kept-files.js";
+import { isFile } from "../skills/files.js";
+import { discard, keepFile, keptText } from "./kept-files.js";
 
 const LOCK_TRIES = 200;
 const LOG_HEAD =
@@ -76,14 +77,14 @@ export class Harness {
         `| ${[new Date().toISOString(), plain(name), metric, number(observed), number(threshold), plain(detail)].join(" | ")} |\n`,
     );
     return this.alone(() => {
-      if (!existsSync(this.log)) keepFile(this.log, LOG_HEAD);
+      if (!isFile(this.log)) keepFile(this.log, LOG_HEAD);
       appendFileSync(this.log, rows.join(""));
       return [this.log];
     });
   }
 
   clearLog(): void {
-    rmSync(this.log, { force: true });
+    discard(this.log, "file");
   }
 
   private find({ name, sample }: Subject) {

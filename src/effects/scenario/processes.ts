@@ -112,6 +112,11 @@ export class Processes {
     return this.entry(id).ended;
   }
 
+  /** Whether it, or anything that it started, is known to run. */
+  hasLeftAny(id: string): boolean {
+    return this.entry(id).custody.holdsAny();
+  }
+
   /** As it was printed. Past `KEPT_OUTPUT`, its last line says that the rest is missing. */
   log(id: string): string {
     const { output } = this.entry(id);

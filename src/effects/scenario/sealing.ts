@@ -4,9 +4,14 @@ import { plural } from "../../model/text.js";
 import { sealStep } from "../../skills/seal.js";
 import { learnTypedSecret } from "../skills/load.js";
 import type { Vault } from "../vault.js";
+import type { StageOrder } from "./order.js";
 
 /** A shorter value, such as `test`, is a word that screens and logs have anyway. */
 const SHORTEST_SECRET = 6;
+const PASSWORD_IN_ADDRESS = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
+const CAPTURED = /\{\w+\}/;
+/** Nobody chose it for this scenario, so it must look the part: long, and neither a path nor an address. */
+const INHERITED_SECRET = /^(?![/~]|[a-z]:\\|\w+:\/\/).{12,}$/i;
 
 /** The free text of runner steps. */
 export const choreTexts = new Set([
@@ -25,18 +30,35 @@ export const choreTexts = new Set([
   "signal",
   "reason",
   "baselineFile",
+  "pageErrors",
 ]);
 
 const isSensitive = (name: string) => soundsSecret(name) || /^(proxy-)?authorization$|^cookie$/i.test(name);
 
-/** Tells the vault of the secrets that a runner step spells out. */
-export function learnWritten(step: Step, vault: Vault): void {
-  if (step.type === "http") vault.address(step.url);
-  const named = step.type === "http" ? step.headers : step.type === "spawn" ? step.env : undefined;
-  for (const [name, value] of Object.entries(named ?? {})) {
-    const secret = value.replace(/^(Bearer|Basic) /i, "");
-    if (isSensitive(name) && secret.length >= SHORTEST_SECRET && !/\{\w+\}/.test(secret))
-      vault.addSecret(secret);
+/** Tells the vault of the secrets that a scenario names or spells out, and of those that its processes inherit. */
+export function learnSecrets({ scenario, boot, env }: StageOrder, vault: Vault): void {
+  const { steps, secrets } = scenario;
+  secrets.forEach((secret) => vault.addSecret(secret));
+  const learnPasswordsIn = (text: string) => {
+    for (const [, password = ""] of text.matchAll(PASSWORD_IN_ADDRESS))
+      if (password.length >= SHORTEST_SECRET && !CAPTURED.test(password)) vault.addSecret(password);
+    return text;
+  };
+  for (const step of steps.filter(isChore)) {
+    if (step.type === "http") vault.address(step.url);
+    mapTexts(step, choreTexts, learnPasswordsIn);
+    const named = step.type === "http" ? step.headers : step.type === "spawn" ? step.env : undefined;
+    for (const [name, value] of Object.entries(named ?? {})) {
+      const secret = learnPasswordsIn(value).replace(/^(Bearer|Basic) /i, "");
+      if (isSensitive(name) && secret.length >= SHORTEST_SECRET && !CAPTURED.test(secret))
+        vault.addSecret(secret);
+    }
+  }
+  if (!steps.some(({ type }) => type === "spawn")) return;
+  learnPasswordsIn(boot?.command ?? "");
+  for (const [name, value = ""] of Object.entries({ ...env, ...boot?.env })) {
+    learnPasswordsIn(value);
+    if (soundsSecret(name) && INHERITED_SECRET.test(value)) vault.addSecret(value);
   }
 }
 

@@ -47,22 +47,18 @@ export function checkSpawn({ port }: StepOf<"spawn">, { shared, portWasOpen, pro
   if (!portWasOpen) return {};
   // A command that only sees to it that a server is up has nothing more to do.
   if (processes?.[0]?.end?.code === 0) return { note: `Port ${port} was open already.` };
-  const message = `Port ${port} is in use by another process, so the steps would test that one. End it, or choose another port.${logsOf(processes)}`;
+  const message = `Port ${port} is in use by another process, so the steps would test that one. End it, or choose another port. If that one is meant, wait for its port before the spawn.${logsOf(processes)}`;
   return { fault: { code: "refused", message } };
 }
 
 export function checkPort(
   { port, expect, timeoutSeconds }: StepOf<"wait_port">,
-  { reached, processes = [] }: Report,
+  { reached, gaveUp, processes = [] }: Report,
 ): Check {
   if (reached) return {};
   const died = processes.map(processFault).find(Boolean);
   if (died) return { fault: died };
-  if (
-    expect === "open" &&
-    processes.length > 0 &&
-    processes.every(({ end, expectExit }) => end && expectExit === undefined)
-  )
+  if (gaveUp)
     return unmet(
       `Port ${port} is closed, and every process has exited. If one starts a server that outlives it, give it \`expect_exit: 0\`.${logsOf(processes)}`,
     );

@@ -57,8 +57,7 @@ const idOf = ({ step, index }: Doing) => ({ index, id: "id" in step ? step.id : 
 const captureOf = ({ step, written }: Doing) =>
   step.type === "cross_surface" ? step.captures[written] : undefined;
 const pageOf = ({ targets }: Doing) => targets.web ?? "web";
-const screenOf = (context: Doing) =>
-  context.targets[captureOf(context)?.surface ?? "ios"] ?? context.sight.target;
+const screenOf = (context: Doing) => captureOf(context)?.target ?? context.sight.target;
 
 const chore = setup({
   types: {

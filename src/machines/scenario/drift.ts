@@ -1,5 +1,6 @@
 import { metricKeys, type Finding, type Metric, type Readings, type Tour } from "../../model/drift.js";
 import type { StepOutcome } from "../../model/job.js";
+import { secretMasks } from "../../model/secret.js";
 import type { Staging } from "../../model/task.js";
 import { quote } from "../../model/text.js";
 import { fingerprintOf } from "../../screen/drift/fingerprint.js";
@@ -9,6 +10,8 @@ import { negationsIn } from "../../screen/words.js";
 /** A step of a few milliseconds doubles by chance. */
 const LATENCY_SLACK_MS = 50;
 const MOST_NAMED = 5;
+/** Between texts that share less, a negation need not be of the same thing. */
+const ALIKE = 0.5;
 
 /** One value of this run against its baseline. */
 interface Comparison {
@@ -95,6 +98,9 @@ function own<Value>(map: Record<string, Value>, key: string): Value | undefined 
   return Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
+/** A secret's number depends on the scenarios that ran before, which a shard or a set changes. */
+const unnumbered = (text: string) => text.replace(secretMasks, "‹secret›");
+
 /** From where two texts begin to differ. */
 function change(was: string, now: string): string {
   let same = 0;
@@ -112,7 +118,7 @@ function judgeComparisons(outcome: StepOutcome, staging: Staging): Comparison[] 
   const comparisons: Comparison[] = [];
   if (text !== undefined) {
     // An editor adds a last line break to a baseline file.
-    const [was, now] = [text.trimEnd(), judged.text.trimEnd()];
+    const [was, now] = [unnumbered(text).trimEnd(), unnumbered(judged.text).trimEnd()];
     const detail = `step ${path}: ${change(was, now)}`;
     comparisons.push(
       { metric: "fingerprint_similarity", observed: similarity(was, now), detail },
@@ -159,9 +165,10 @@ function otherFindings(outcome: StepOutcome, staging: Staging): Finding[] {
   if (step.type === "report" && step.verdict === "drift" && status === "passed")
     return [{ metric: "declared", detail: `step ${path}: ${step.reason ?? "the scenario reports drift"}` }];
   const was = own(staging.baseline.responses, path);
-  if (!judged || was === undefined) return [];
+  if (!judged || was === undefined || staging.thresholds.fingerprint_similarity === 0) return [];
   // One "not" moves no ratio far, and turns the meaning round.
-  const isTurned = negationsIn(was) > 0 !== negationsIn(judged.text) > 0;
+  const isTurned =
+    negationsIn(was) > 0 !== negationsIn(judged.text) > 0 && similarity(was, judged.text) >= ALIKE;
   return isTurned ? [{ metric: "negation", detail: `step ${path}: ${change(was, judged.text)}` }] : [];
 }
 
@@ -186,8 +193,9 @@ function compareTours(
   for (const [index, place] of Object.entries(staging.toured)) {
     const step = `step ${staging.origins[Number(index)]?.path}`;
     const [before, after] = [was.screens[place], now.screens[place]].map(
-      (screen) => screen && new Set(screen.structuralTexts),
+      (screen) => screen && new Set(screen.structuralTexts.map(unnumbered)),
     );
+    if (!after && !before) continue;
     if (!after) findings.push({ metric: "screen_unobserved", detail: `${step}: no screen was seen` });
     else if (!before)
       findings.push({ metric: "screen_unreferenced", detail: `${step}: no screen was recorded` });

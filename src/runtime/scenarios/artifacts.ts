@@ -1,6 +1,6 @@
-import { cpSync, rmSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { keepFile } from "../../effects/scenario/kept-files.js";
+import { discard, keepFile } from "../../effects/scenario/kept-files.js";
 import { isDeviceName, makeFolder } from "../../journal/files.js";
 import { storedFrame } from "../../journal/frames.js";
 import type { JournalReader } from "../../journal/reader.js";
@@ -37,7 +37,7 @@ export class ArtifactFolders {
     // In lower case, as a Mac's file system ignores case.
     for (let number = 2; (this.taken.get(folder.toLowerCase()) ?? claim) !== claim; number++)
       folder = `${usual}-${number}`;
-    if (!this.taken.has(folder.toLowerCase())) rmSync(folder, { recursive: true, force: true });
+    if (!this.taken.has(folder.toLowerCase())) discard(folder, "folder");
     this.taken.set(folder.toLowerCase(), claim);
     return folder;
   }

@@ -48,6 +48,8 @@ export function castFor(
 
   const targets: Cast["targets"] = {};
   const steps = scenario.steps.map((step, index) => {
+    if (step.type === "cross_surface")
+      return { ...step, captures: step.captures.map((each) => ({ ...each, target: targets[each.surface] })) };
     const block = scenario.blocks.find(({ at }) => at === index);
     if (!block || step.type !== "target") return step;
     const names = {

@@ -3,11 +3,12 @@ import { basename, dirname, join } from "node:path";
 import { TEARDOWN_GRACE_MS } from "../../effects/scenario/crew.js";
 import { Harness } from "../../effects/scenario/harness.js";
 import { Processes } from "../../effects/scenario/processes.js";
+import { ScenarioFiles } from "../../effects/scenario/scenario-files.js";
 import { Stage } from "../../effects/scenario/stage.js";
 import { Vault } from "../../effects/vault.js";
 import { JournalReader } from "../../journal/reader.js";
 import { readSkillRun } from "../../journal/skill-run.js";
-import { InputError } from "../../model/errors.js";
+import { InputError, messageOf, Refusal } from "../../model/errors.js";
 import type { Browser, Scenario } from "../../model/scenario.js";
 import { runScenario } from "../../tools/scenario.js";
 import { judgeProfile } from "../config/judges.js";
@@ -70,7 +71,7 @@ export class Director {
       }
       return reports;
     } finally {
-      await booted.stopAll(TEARDOWN_GRACE_MS);
+      await booted.stopAll(TEARDOWN_GRACE_MS).catch((error) => this.direction.warn(messageOf(error)));
     }
   }
 
@@ -96,7 +97,7 @@ export class Director {
       if (lacks.length > 0) throw new InputError(lacks.join("\n"));
       return await this.playOnce(suite, entry, scenario, browser, booted);
     } catch (fault) {
-      if (!(fault instanceof InputError)) throw fault;
+      if (!(fault instanceof InputError || fault instanceof Refusal)) throw fault;
       return unplayedReport(entry, browser, this.vault.mask(fault.message));
     }
   }
@@ -129,6 +130,11 @@ export class Director {
       .filter(Boolean)
       .join(" ");
     const isComposed = sample !== undefined && sample.folder !== sample.sourceFolder;
+    const folderName = basename(sample?.folder ?? "");
+    const owner = suite.isNamesake
+      ? `${folderName} as ${suite.name.replace(/[\\/:*?"<>|]/g, "-")}`
+      : folderName;
+    const inHarness = (kind: string) => join(this.harnessFolder, kind, owner);
     const stage = new Stage({
       ...{
         path,
@@ -144,10 +150,12 @@ export class Director {
       },
       env: { ...env, ...sample?.env },
       thresholds: { ...defaultThresholds(near, general, warn), ...scenario.drift },
-      subject: { name, sample: isAlone || !sample ? undefined : basename(sample.folder) },
-      screensBeside: isComposed
-        ? join(this.harnessFolder, "screens", safeName(suite.name), basename(path))
-        : path,
+      subject: { name, sample: isAlone || !sample ? undefined : owner },
+      screensBeside: isComposed || suite.isNamesake ? join(inHarness("screens"), basename(path)) : path,
+      files: new ScenarioFiles(
+        cwd,
+        isComposed ? { folder: sample.sourceFolder, copy: inHarness("files") } : undefined,
+      ),
       guide: sample && join(sample.folder, "APP.md"),
       stdoutFileOf: (id) => join(folder, `${safeName(id)}.stdout.txt`),
       judgeOf: (profile) =>

@@ -34,6 +34,8 @@ export interface Suite {
   sample?: Sample;
   /** Its sample only lends a boot command and a folder. */
   isAlone?: boolean;
+  /** An earlier entry of the plan has a folder of the same name, or the same folder, maybe with other variables. */
+  isNamesake?: boolean;
   entries: Entry[];
   /** Why none of it can run. */
   error?: string;
@@ -101,13 +103,16 @@ export function suiteOfSample(name: string, sample: Sample, tier: Tier, invocati
 }
 
 export function suitesOfPlan({ entries }: Plan, invocation: Invocation): Suite[] {
-  return entries.map(({ name, tier, sample, error }) =>
-    sample ? suiteOfSample(name, sample, tier, invocation) : { name, error, entries: [], warnings: [] },
+  const folders = entries.map(({ sample }) => sample && basename(sample.folder));
+  return entries.map(({ name, tier, sample, error }, at) =>
+    sample
+      ? { ...suiteOfSample(name, sample, tier, invocation), isNamesake: folders.indexOf(folders[at]) < at }
+      : { name, error, entries: [], warnings: [] },
   );
 }
 
 /** It boots nothing by itself. A SAMPLE.md above it gives the command for a spawn that asks for that. */
-export function suiteOfFile(file: string, invocation: Invocation): Suite {
+export function suiteOfFile(file: string, invocation: Invocation, onlyChecks = false): Suite {
   const path = resolve(invocation.cwd, file);
   const above = sampleAbove(path);
   const folder = above ?? (basename(dirname(path)) === "scenarios" ? dirname(dirname(path)) : dirname(path));
@@ -117,7 +122,13 @@ export function suiteOfFile(file: string, invocation: Invocation): Suite {
     above === undefined ? undefined : readSample(above, { env, set: "must_pass" }),
   );
   const sample = found && { ...found, vars, boot: { ...found.boot, once: false } };
-  const entry = entryOf({ path, tier: "must_pass", selected: true }, sample ?? { vars }, invocation);
+  const read = (own: Parameters<typeof entryOf>[1]) =>
+    entryOf({ path, tier: "must_pass", selected: true }, own, invocation);
+  const alone = read(sample ?? { vars });
+  // It may count on the app that its sample boots.
+  const booted = alone.error !== undefined && found?.boot.once ? read({ ...found, vars }) : undefined;
+  const hint = `${alone.error}\nIts sample boots that for it, so run it with --sample ${above}.`;
+  const entry = !booted?.scenario ? alone : onlyChecks ? booted : { ...alone, error: hint };
   const needsSample = entry.scenario?.steps.some((step) => step.type === "spawn" && step.fromSample);
   const lack =
     error ??

@@ -67,7 +67,7 @@ export function totalsText(samples: SampleResult[]): string {
     fail: "failed",
     inconclusive: "ran out of budget",
     drift: "drifted",
-    skipped: "were not played",
+    skipped: "not played",
   };
   const counts = Object.entries(words).flatMap(([wanted, word]) => {
     const { length } = all.filter(({ verdict }) => verdict === wanted);
@@ -76,13 +76,18 @@ export function totalsText(samples: SampleResult[]): string {
   const refused = samples.filter(
     ({ verdict, scenarios }) => verdict === "fail" && scenarios.length === 0,
   ).length;
-  return `${plural(all.length, "scenario")}: ${[...counts, ...(refused > 0 ? [`${plural(refused, "sample")} could not run`] : [])].join(", ")}`;
+  const parts = [
+    all.length > 0 ? `${plural(all.length, "scenario")}: ${counts.join(", ")}` : "No scenario was played",
+    ...(refused > 0 ? [`${plural(refused, "sample")} could not run`] : []),
+  ];
+  return parts.join("; ");
 }
 
 /** A suite for each scenario, and one for each sample that failed before it came to any. */
 export function junitSuites(samples: SampleResult[], error: string | undefined): SkillReport[] {
   const refusal = (name: string, why: string): SkillReport => ({
     name,
+    kind: "sample",
     path: "",
     run: null,
     ok: false,
@@ -100,11 +105,12 @@ export function junitSuites(samples: SampleResult[], error: string | undefined):
           .filter(({ verdict }) => verdict !== "skipped")
           .map((report) => ({
             ...report,
+            kind: "scenario",
             name: [...new Set([sample.name, report.name, report.browser !== "chromium" && report.browser])]
               .filter(Boolean)
               .join(" / "),
             error: report.verdict === "drift" ? `Drift: ${report.error}` : report.error,
           })),
   );
-  return error === undefined ? suites : [refusal("reprise run", error), ...suites];
+  return error === undefined ? suites : [{ ...refusal("reprise run", error), kind: "run" }, ...suites];
 }

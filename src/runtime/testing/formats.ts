@@ -3,8 +3,8 @@ import { adviceLines } from "./advice-text.js";
 import { allSteps, type SkillReport, type StepReport } from "./report.js";
 
 /** A refusal before the first step is a case of its own, or the suite would show no failure. */
-function casesOf({ steps, error }: SkillReport): StepReport[] {
-  const refusal: StepReport = { type: "skill", label: "", status: "failed", ms: 0, message: error };
+function casesOf({ steps, error, kind = "skill" }: SkillReport): StepReport[] {
+  const refusal: StepReport = { type: kind, label: "", status: "failed", ms: 0, message: error };
   return [...(error === undefined ? [] : [refusal]), ...allSteps(steps)];
 }
 

@@ -31,6 +31,8 @@ export interface StepReport {
 
 export interface SkillReport {
   name: string;
+  /** What it is of, where that is no skill. */
+  kind?: string;
   path: string;
   /** Null for a dry run. */
   run: string | null;

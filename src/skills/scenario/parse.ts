@@ -30,6 +30,7 @@ export function parseScenario(text: string, file: string, lookup: Lookup, boot?:
     placeOf,
   );
   if (script.faults.length > 0) throw faultsIn(script.faults);
+  limitBoot(script.steps, boot);
   planSpawns(script.steps, Object.values(uses).flat(), boot);
   const scenario: Scenario = {
     ...{
@@ -112,6 +113,17 @@ function capturedUses(
     }
   }
   return byStep;
+}
+
+/** A boot's time limit is on its life only where nothing says when it is up, and a scenario's own wait_port does. */
+function limitBoot(steps: Step[], boot: Boot | undefined): void {
+  if (boot?.timeoutSeconds === undefined || boot.readyPort !== undefined) return;
+  for (const [index, step] of steps.entries()) {
+    if (step.type !== "spawn" || step.command !== undefined || step.timeoutSeconds !== undefined) continue;
+    const wait = steps.slice(index).find((later) => later.type === "wait_port" && later.expect === "open");
+    if (wait?.type === "wait_port") wait.timeoutSeconds = Math.min(wait.timeoutSeconds, boot.timeoutSeconds);
+    else step.timeoutSeconds = boot.timeoutSeconds;
+  }
 }
 
 /** Tells each spawn which port it is to open, and whether the steps after it need all its output. */

@@ -45,8 +45,7 @@ function stdoutOf(written: string | undefined): StepOf<"spawn">["stdout"] {
 export function bootSteps(id: string, boot: Boot, own: Partial<StepOf<"spawn">> = {}): Chore[] {
   const { readyPort: port, timeoutSeconds, readyTimeoutSeconds } = boot;
   const spawn = { type: "spawn", id, fromSample: true, ...own } as const;
-  // Where nothing says when it is up, its time limit can only be on its life.
-  if (port === undefined) return [{ ...spawn, timeoutSeconds: own.timeoutSeconds ?? timeoutSeconds }];
+  if (port === undefined) return [spawn];
   const limit = Math.min(readyTimeoutSeconds, timeoutSeconds ?? Infinity);
   return [spawn, { type: "wait_port", port, expect: "open", timeoutSeconds: limit }];
 }

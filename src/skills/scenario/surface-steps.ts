@@ -107,9 +107,11 @@ const readers: { [Verb in keyof SurfaceValues]: (value: SurfaceValues[Verb], set
       ...seeking(setting, value),
     },
   ],
-  assert_visible: (value, setting) => [
-    { type: "assert_visible", label: value.label, state: value.state, ...seeking(setting, value) },
-  ],
+  assert_visible: (value, setting) => {
+    if (value.state !== undefined && value.contains !== undefined)
+      throw new InputError("It checks either state or contains. Write a step for each.");
+    return [{ type: "assert_visible", label: value.label, state: value.state, ...seeking(setting, value) }];
+  },
   assert_not_visible: (value, setting) => [
     { type: "assert_not_visible", label: value.label, ...seeking(setting, value) },
   ],
