@@ -10,7 +10,7 @@ import {
   CENTRE,
   CONTENT_WIDTH,
   MARGIN,
-  middleOf,
+  middleY,
   NAV_BOTTOM,
   SIZE,
   STATUS_BOTTOM,
@@ -34,7 +34,7 @@ const TAB_SYMBOLS: [RegExp, string][] = [
 export function navigationBar(title: string | undefined, hasBack: boolean, solid: boolean): Layer {
   const parts: Part[] = [];
   const box = { x: 0, y: STATUS_BOTTOM, w: 78, h: NAV_BOTTOM - STATUS_BOTTOM };
-  const middle = middleOf(box);
+  const middle = middleY(box);
   if (solid) {
     parts.push(
       decoration(() => rect(band(0, NAV_BOTTOM), colours.bar) + hairline(0, NAV_BOTTOM - 0.5, SIZE.w)),
@@ -108,7 +108,7 @@ export function composerBar(running: RunningApp, composer: SimElement, top: numb
         intent: { kind: "send", composer },
         draw: () =>
           rect(button, ready ? colours.blue : colours.well, 19) +
-          write("Send", button.x + button.w / 2, middleOf(button), pen),
+          write("Send", button.x + button.w / 2, middleY(button), pen),
       },
     ],
   };

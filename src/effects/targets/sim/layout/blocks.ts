@@ -5,7 +5,7 @@ import { symbol, tintOf } from "../draw/symbols.js";
 import { fill, itemsOf, type RunningApp } from "../values.js";
 import { heightOf, textPart, widthOf, type Block } from "./block.js";
 import { fieldBlock, rowBlock, sliderBlock, switchBlock } from "./cells.js";
-import { band, CENTRE, centred, CONTENT_WIDTH, MARGIN, middleOf, SIZE } from "./geometry.js";
+import { band, CENTRE, centred, CONTENT_WIDTH, MARGIN, middleY, SIZE } from "./geometry.js";
 import { decoration, type Part } from "./scene.js";
 
 const MAX_LINES = 200;
@@ -85,7 +85,7 @@ function buttonBlock(control: SimElement, text: string): Block {
     parts(top) {
       const box = centred(CONTENT_WIDTH, top, height);
       const draw = () =>
-        rect(box, background, 14) + write(cutToFit(text, pen, box.w - 32), CENTRE, middleOf(box), pen);
+        rect(box, background, 14) + write(cutToFit(text, pen, box.w - 32), CENTRE, middleY(box), pen);
       return [{ box, element: { text, role: "button" }, intent: { kind: "press", control }, draw }];
     },
   };
@@ -166,7 +166,7 @@ function gridBlocks(screen: SimScreen, { size = { w: 1, h: 1 }, line }: SimEleme
       draw: () =>
         rect(box, colours.white, 0, `stroke="${colours.line}"`) +
         (textWidth(text, pen) < side && pen.size >= 8
-          ? write(text, box.x + side / 2, middleOf(box), pen)
+          ? write(text, box.x + side / 2, middleY(box), pen)
           : ""),
     };
   }

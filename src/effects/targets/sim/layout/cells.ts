@@ -6,7 +6,7 @@ import { tile } from "../draw/symbols.js";
 import { fill, valueOf, type RunningApp } from "../values.js";
 import { textPart, type Block } from "./block.js";
 import { fieldPart } from "./field.js";
-import { clamp, CONTENT_WIDTH, MARGIN, middleOf } from "./geometry.js";
+import { clamp, CONTENT_WIDTH, MARGIN, middleY } from "./geometry.js";
 import { decoration, type Part } from "./scene.js";
 
 const LEFT = 2 * MARGIN;
@@ -37,7 +37,7 @@ export function switchBlock(running: RunningApp, element: SimElement): Block {
   const draw = (y: number) =>
     rect({ x: RIGHT - 51, y: y - 15.5, w: 51, h: 31 }, on ? colours.green : colours.well, 15.5) +
     circle(RIGHT - (on ? 15.5 : 35.5), y, 13.5, colours.white, KNOB_EDGE);
-  const toggle: Trailer = { width: 59, parts: (box) => [decoration(() => draw(middleOf(box)))] };
+  const toggle: Trailer = { width: 59, parts: (box) => [decoration(() => draw(middleY(box)))] };
   return labelledCell(running, element, { role: "switch", state: [on ? "checked" : "unchecked"] }, toggle);
 }
 
@@ -98,7 +98,7 @@ function labelledCell(
   const labelHeight = lines.length * 22;
 
   return cell(22 + labelHeight + (subtitle ? 20 : 0), left, (box) => {
-    const iconBox = { x: LEFT, y: middleOf(box) - iconSize / 2, w: iconSize, h: iconSize };
+    const iconBox = { x: LEFT, y: middleY(box) - iconSize / 2, w: iconSize, h: iconSize };
     const below = {
       text: subtitle,
       lines: [cutToFit(subtitle, SUBTITLE, room)],
@@ -126,9 +126,9 @@ function detail(running: RunningApp, row: SimElement): Trailer {
   return {
     width: chevronWidth + textWidth(shown, VALUE) + 8,
     parts: (box, parent) => [
-      textPart({ text, lines: [shown], pen: VALUE, parent }, RIGHT - chevronWidth, middleOf(box) - 11),
+      textPart({ text, lines: [shown], pen: VALUE, parent }, RIGHT - chevronWidth, middleY(box) - 11),
       decoration(() =>
-        chevronWidth ? stroke(`M${RIGHT - 7} ${middleOf(box) - 6}l6 6-6 6`, "#b8b8bd", 2) : "",
+        chevronWidth ? stroke(`M${RIGHT - 7} ${middleY(box) - 6}l6 6-6 6`, "#b8b8bd", 2) : "",
       ),
     ],
   };
@@ -140,13 +140,13 @@ function pill(row: SimElement, { label, to }: { label: string; to?: string }): T
   return {
     width: w + 8,
     parts(rowBox, parent) {
-      const box = { x: RIGHT - w, y: middleOf(rowBox) - 15, w, h: 30 };
+      const box = { x: RIGHT - w, y: middleY(rowBox) - 15, w, h: 30 };
       return [
         {
           box,
           element: { text: label, role: "button", parent },
           intent: { kind: "press", control: { ...plainElement("button", label, row.line), to } },
-          draw: () => rect(box, colours.page, 15) + write(shown, box.x + w / 2, middleOf(box), PILL),
+          draw: () => rect(box, colours.page, 15) + write(shown, box.x + w / 2, middleY(box), PILL),
         },
       ];
     },

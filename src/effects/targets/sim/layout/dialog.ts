@@ -5,7 +5,7 @@ import { cutToFit, textWidth, wrap } from "../draw/measure.js";
 import { colours, hairline, rect, write, type Pen } from "../draw/svg.js";
 import { fill, type RunningApp } from "../values.js";
 import { heightOf, textPart, type Paragraph } from "./block.js";
-import { CENTRE, centred, middleOf, SIZE, WINDOW } from "./geometry.js";
+import { CENTRE, centred, middleY, SIZE, WINDOW } from "./geometry.js";
 import { decoration, type Layer, type Part } from "./scene.js";
 
 const WIDTH = 280;
@@ -58,6 +58,6 @@ function buttonPart(button: SimElement, text: string, parent: string, box: Box):
     draw: () =>
       hairline(box.x, box.y, box.w) +
       (box.x === CENTRE ? rect({ ...box, w: 0.5 }, "#c6c6c8") : "") +
-      write(cutToFit(text, pen, box.w - 16), box.x + box.w / 2, middleOf(box), pen),
+      write(cutToFit(text, pen, box.w - 16), box.x + box.w / 2, middleY(box), pen),
   };
 }

@@ -1,7 +1,7 @@
 import { MAX_VALUE_LENGTH, type Box, type State } from "../../../../model/screen.js";
 import { cutToFit, tailToFit, textWidth } from "../draw/measure.js";
 import { circle, colours, rect, write } from "../draw/svg.js";
-import { middleOf } from "./geometry.js";
+import { middleY } from "./geometry.js";
 import type { Intent, Part } from "./scene.js";
 
 export interface FieldLook {
@@ -36,7 +36,7 @@ export function fieldPart(box: Box, look: FieldLook, intent: Intent): Part {
 }
 
 function drawContents(box: Box, { label, text, focused, secure, inset }: FieldLook): string {
-  const [x, y, room] = [box.x + inset, middleOf(box), box.w - inset - 14];
+  const [x, y, room] = [box.x + inset, middleY(box), box.w - inset - 14];
   const caretAt = (width: number) =>
     focused ? rect({ x: x + width, y: y - 11, w: 2, h: 22 }, colours.blue, 1) : "";
   if (text === "")

@@ -21,7 +21,7 @@ export function centred(w: number, y: number, h: number): Box {
   return { x: Math.round(CENTRE - w / 2), y, w, h };
 }
 
-export function middleOf(box: Box): number {
+export function middleY(box: Box): number {
   return box.y + box.h / 2;
 }
 

@@ -3,7 +3,7 @@ import type { SimApp } from "../../../../skills/app-md/index.js";
 import { wrap } from "../draw/measure.js";
 import { circle, colours, rect, write, writeLines, type Pen } from "../draw/svg.js";
 import { symbol, tile } from "../draw/symbols.js";
-import { CENTRE, centred, middleOf, WINDOW } from "./geometry.js";
+import { CENTRE, centred, middleY, WINDOW } from "./geometry.js";
 import { decoration, type Part, type Scene } from "./scene.js";
 
 const COLUMNS = 4;
@@ -35,8 +35,8 @@ export function layOutHome(apps: SimApp[], wantedPage: number): Scene {
     intent: { kind: "spotlight" },
     draw: () =>
       rect(PILL, colours.white, 16, 'opacity="0.2"') +
-      symbol("search", PILL.x + 19, middleOf(PILL), 14, colours.white, 2.6) +
-      write("Search", PILL.x + 33, middleOf(PILL), { size: 14, colour: colours.white }),
+      symbol("search", PILL.x + 19, middleY(PILL), 14, colours.white, 2.6) +
+      write("Search", PILL.x + 33, middleY(PILL), { size: 14, colour: colours.white }),
   };
   const dots = decoration(() => (pages > 1 ? drawPageDots(page, pages) : ""));
   return { title: "Home Screen", layers: [{ parts: [wallpaper(0), ...icons, dots, pill] }], more, page };

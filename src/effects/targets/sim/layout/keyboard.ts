@@ -1,7 +1,7 @@
 import type { Box } from "../../../../model/screen.js";
 import { colours, rect, stroke, write } from "../draw/svg.js";
 import { symbol } from "../draw/symbols.js";
-import { band, KEYBOARD_TOP, middleOf, SIZE } from "./geometry.js";
+import { band, KEYBOARD_TOP, middleY, SIZE } from "./geometry.js";
 import { decoration, type Layer, type Part } from "./scene.js";
 
 const GREY_KEY = "#abb0bc";
@@ -20,7 +20,7 @@ function key(box: Box, fill: string, face: (x: number, y: number) => string, sen
     draw: () =>
       rect({ ...box, y: box.y + 1 }, "#898a8d", 5) +
       rect(box, fill, 5) +
-      face(box.x + box.w / 2, middleOf(box)),
+      face(box.x + box.w / 2, middleY(box)),
   };
 }
 

@@ -5,7 +5,7 @@ import { symbol, tile } from "../draw/symbols.js";
 import { searchApps } from "../phone.js";
 import { textPart } from "./block.js";
 import { fieldPart } from "./field.js";
-import { centred, CONTENT_WIDTH, KEYBOARD_TOP, MARGIN, middleOf } from "./geometry.js";
+import { centred, CONTENT_WIDTH, KEYBOARD_TOP, MARGIN, middleY } from "./geometry.js";
 import { wallpaper } from "./home.js";
 import { keyboard } from "./keyboard.js";
 import { decoration, type Part, type Scene } from "./scene.js";
@@ -26,7 +26,7 @@ export function layOutSpotlight(apps: SimApp[], query: string): Scene {
     ),
     ...hits.map(hitPart),
     decoration(
-      () => rect(FIELD, colours.page, 14) + symbol("search", 38, middleOf(FIELD), 19, colours.faint, 2.2),
+      () => rect(FIELD, colours.page, 14) + symbol("search", 38, middleY(FIELD), 19, colours.faint, 2.2),
     ),
     fieldPart(FIELD, { label: "Search", text: query, focused: true, inset: 42 }, { kind: "nothing" }),
   ];
@@ -42,6 +42,6 @@ function hitPart(app: SimApp, index: number): Part {
     draw: () =>
       rect(box, colours.white, 14, `opacity="${index === 0 ? 0.22 : 0.1}"`) +
       tile(app.icon, app.name, { x: box.x + 10, y: box.y + 9, w: 40, h: 40 }) +
-      write(cutToFit(app.name, NAME, box.w - 80), box.x + 64, middleOf(box), NAME),
+      write(cutToFit(app.name, NAME, box.w - 80), box.x + 64, middleY(box), NAME),
   };
 }

@@ -1,6 +1,6 @@
 import type { ScreenElement } from "../../../../model/screen.js";
 import { circle, colours, rect, stroke, write } from "../draw/svg.js";
-import { centred, middleOf } from "./geometry.js";
+import { centred, middleY } from "./geometry.js";
 
 /** Time stands still, so that two looks at the same screen are equal. */
 export const clock: ScreenElement = { text: "9:41", role: "status", box: { x: 48, y: 18, w: 40, h: 22 } };
@@ -10,7 +10,7 @@ export function drawSystemBars(inApp: boolean): string {
   const ink = inApp ? colours.ink : colours.white;
   const signal = [4, 6.5, 9, 11.5].map((h, bar) => rect({ x: 283 + bar * 5, y: 35 - h, w: 3.2, h }, ink, 1));
   return [
-    write(clock.text, 68, middleOf(clock.box), { size: 17, bold: true, colour: ink, anchor: "middle" }),
+    write(clock.text, 68, middleY(clock.box), { size: 17, bold: true, colour: ink, anchor: "middle" }),
     rect(centred(122, 11, 36), colours.ink, 18),
     ...signal,
     stroke("M309.5 27.3a10.5 10.5 0 0 1 14 0M312.3 30.5a6.3 6.3 0 0 1 8.4 0", ink, 2),
