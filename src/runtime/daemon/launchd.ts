@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { SERVICE_NAME, xmlText, type Order, type Service } from "./service.js";
+import { escapeXml } from "../../model/text.js";
+import { SERVICE_NAME, type Order, type Service } from "./service.js";
 
 const domain = () => `gui/${process.getuid?.()}`;
 const bootOut = (): Order => ({
@@ -19,7 +20,7 @@ export const launchd: Service = {
   <key>Label</key><string>${SERVICE_NAME}</string>
   <key>ProgramArguments</key>
   <array>
-${line.map((text) => `    <string>${xmlText(text)}</string>`).join("\n")}
+${line.map((text) => `    <string>${escapeXml(text)}</string>`).join("\n")}
   </array>
   <key>LimitLoadToSessionType</key><string>Aqua</string>
   <key>ProcessType</key><string>Interactive</string>

@@ -1,8 +1,8 @@
 import { hostname, userInfo } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../model/errors.js";
-import { quote } from "../../model/text.js";
-import { SERVICE_NAME, SERVICE_PURPOSE, xmlText, type Line, type Service, type Wish } from "./service.js";
+import { escapeXml, quote } from "../../model/text.js";
+import { SERVICE_NAME, SERVICE_PURPOSE, type Line, type Service, type Wish } from "./service.js";
 
 const schtasks = (verb: string, ...args: string[]): Line => ["schtasks", verb, "/TN", SERVICE_NAME, ...args];
 
@@ -23,7 +23,7 @@ function contentsOf(wish: Wish): Buffer {
     throw new InputError(
       `The Task Scheduler would read part of ${quote(expanded, 1000)} as a variable. Use another folder.`,
     );
-  const account = xmlText(accountOf(wish));
+  const account = escapeXml(accountOf(wish));
   // A task's usual priority is below normal, and it is ended after three days.
   const xml = `<?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
@@ -46,8 +46,8 @@ function contentsOf(wish: Wish): Buffer {
   </Settings>
   <Actions Context="User">
     <Exec>
-      <Command>${xmlText(`"${program}"`)}</Command>
-      <Arguments>${xmlText(args.map(argument).join(" "))}</Arguments>
+      <Command>${escapeXml(`"${program}"`)}</Command>
+      <Arguments>${escapeXml(args.map(argument).join(" "))}</Arguments>
     </Exec>
   </Actions>
 </Task>

@@ -39,7 +39,3 @@ export interface Service {
 
 export const SERVICE_NAME = "reprise-daemon";
 export const SERVICE_PURPOSE = "Lets reprise on another machine work this desktop over SSH";
-
-export function xmlText(text: string): string {
-  return text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
-}
