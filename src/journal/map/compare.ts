@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/groups.js";
 import { placeAt, placeName, type AppMap, type Place } from "../../model/map.js";
 import { plural, quote } from "../../model/text.js";
 import { withoutCounts } from "../../screen/map/look.js";
@@ -45,12 +46,6 @@ function waysOf(map: AppMap): { from: number; to: number; label: string }[] {
   return leading.map(({ from, to, label }) => ({ from: ids.get(from) ?? 0, to: ids.get(to) ?? 0, label }));
 }
 
-function grouped<Item>(items: Item[], keyOf: (item: Item) => string | number): Map<string | number, Item[]> {
-  const groups = new Map<string | number, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 /** For each screen of `a`, the one of `b` that it has become. The surest signs are tried first. */
 function pairScreens(a: AppMap, b: AppMap): Map<number, number> {
   const [pairs, taken] = [new Map<number, number>(), new Set<number>()];
@@ -64,7 +59,7 @@ function pairScreens(a: AppMap, b: AppMap): Map<number, number> {
     pairs.set(id, best.other);
     taken.add(best.other);
   };
-  const [fromA, fromB] = [grouped(waysOf(a), ({ from }) => from), grouped(waysOf(b), ({ from }) => from)];
+  const [fromA, fromB] = [groupBy(waysOf(a), ({ from }) => from), groupBy(waysOf(b), ({ from }) => from)];
   const alongWays = (needsTitle: boolean) => {
     // A Map's iterator also visits the pairs that are made meanwhile.
     for (const [id, twin] of pairs) {
@@ -81,7 +76,7 @@ function pairScreens(a: AppMap, b: AppMap): Map<number, number> {
       }
     }
   };
-  const titled = grouped([...b.places.keys()], (id) => titleOf(b, id));
+  const titled = groupBy([...b.places.keys()], (id) => titleOf(b, id));
   const unpaired = () => [...a.places.keys()].filter((id) => !pairs.has(id));
   if (titleOf(a, a.start) === titleOf(b, b.start)) pair(a.start, [b.start]);
   alongWays(true);
@@ -109,7 +104,7 @@ export function diffMaps(a: AppMap, b: AppMap): MapDiff {
     to: placeAt(map, to).title,
     label,
   });
-  const waiting = grouped(waysOf(b), ({ from, to }) => `${from} ${to}`);
+  const waiting = groupBy(waysOf(b), ({ from, to }) => `${from} ${to}`);
   const claim = (way: ReturnType<typeof waysOf>[number], needsLabel: boolean) => {
     const twins = waiting.get(`${pairs.get(way.from)} ${pairs.get(way.to)}`) ?? [];
     const at = twins.findIndex(

@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/groups.js";
 import type { Place } from "../../model/map.js";
 import { isControl, type Screen, type ScreenElement } from "../../model/screen.js";
 import { mapStepTexts, type Step } from "../../model/step.js";
@@ -31,12 +32,11 @@ export function literal(step: Step): Step {
 
 /** Chooses the texts by which a skill knows that it is on a screen of a map. */
 export class Signs {
-  private readonly titled = new Map<string, Place[]>();
+  private readonly titled: Map<string, Place[]>;
 
   constructor(private readonly chart: Chart) {
-    for (const place of chart.map.places.filter(({ over }) => !over)) {
-      if (!this.titled.get(place.frame.title)?.push(place)) this.titled.set(place.frame.title, [place]);
-    }
+    const screens = chart.map.places.filter(({ over }) => !over);
+    this.titled = groupBy(screens, ({ frame }) => frame.title);
   }
 
   /** A text that no other screen of its title shows. */

@@ -80,7 +80,7 @@ function sectionOf(chart: Chart, id: number, screens: Screens): [heading: string
   const { map } = chart;
   const place = placeAt(map, id);
   const readings = place.views.map(({ screen }) => ({ id: screen, screen: screens.screen(screen) }));
-  const [{ screen }] = [readings[0] ?? { screen: screens.screen("") }];
+  const screen = readings[0]?.screen ?? screens.screen("");
   const under = place.over && screen.dialog === undefined ? placeAt(map, place.parent) : undefined;
   const isUnder = ({ text }: Entry) =>
     !!under && (under.marks.includes(fold(text)) || under.page.some((line) => line.text === gist(text)));

@@ -2,6 +2,7 @@ import { DIAGNOSIS } from "../../model/ask.js";
 import type { Effect } from "../../model/effect.js";
 import { InputError } from "../../model/errors.js";
 import type { EventOf, JournalEvent, Range } from "../../model/event.js";
+import { groupBy } from "../../model/groups.js";
 import { findTask } from "../timeline.js";
 import { QUESTIONS } from "./effects.js";
 import { withoutLeftovers } from "./leftovers.js";
@@ -41,12 +42,7 @@ export function cutOut(story: Story, range: Range): Cut {
 
   const inside = new Set(chosen);
   const divided = new Set(all.flatMap((span) => (inside.has(span) ? [] : (span.call ?? []))));
-  const byCall = new Map<Span["call"] | Span, Span[]>();
-  for (const span of chosen) {
-    const spans = byCall.get(span.call ?? span) ?? [];
-    byCall.set(span.call ?? span, spans);
-    spans.push(span);
-  }
+  const byCall = groupBy(chosen, (span) => span.call ?? span);
   const asked = (events: JournalEvent[]) =>
     events.filter((event) => event.type === "request" && QUESTIONS.has(event.effect.type)).length;
   const own = [...byCall.values()].flatMap((spans) => {

@@ -162,13 +162,8 @@ export class Story<Source extends Recording = Recording> {
 
   private spanAt(seq: number): Span {
     const { spans } = this;
-    const span =
-      spans[
-        rowIndexAt(
-          spans.map(({ row }) => row),
-          seq,
-        )
-      ];
+    const rows = spans.map(({ row }) => row);
+    const span = spans[rowIndexAt(rows, seq)];
     if (!span) throw new InputError(`Run ${this.journal.header.id} has no steps.`);
     return span;
   }

@@ -81,14 +81,3 @@ function bandsOf({ y, h }: Box): number[] {
   const length = Math.min(Math.floor((y + h) / BAND) - first, MOST_BANDS) + 1;
   return Array.from({ length }, (_, index) => first + index);
 }
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -1,5 +1,6 @@
+import { groupBy } from "../../model/groups.js";
 import { isObject, sameJson } from "../../model/json.js";
-import { groupBy, rounded } from "./boxes.js";
+import { rounded } from "./boxes.js";
 import { roleOf, takesTaps } from "./roles.js";
 import { captionOf, depthFirst, nameOf, type Tree, type ViewNode } from "./snapshot.js";
 

@@ -1,7 +1,7 @@
+import { groupBy } from "../../model/groups.js";
 import type { FindingKind } from "../../model/snapshot.js";
 import type { Audit } from "../../screen/inspect/audit/index.js";
 import type { Change } from "../../screen/inspect/diff.js";
-import { groupBy } from "../../screen/inspect/boxes.js";
 import type { Snapshot } from "../../screen/inspect/snapshot.js";
 import { pageOf, type Sheet } from "./sheet.js";
 

@@ -1,4 +1,5 @@
-import { across, axes, groupBy, type Axis } from "../boxes.js";
+import { groupBy } from "../../../model/groups.js";
+import { across, axes, type Axis } from "../boxes.js";
 import { Judge, type Slip } from "./alignment-judge.js";
 import { familyOf, inLine, laidOut, REACH, typeOf } from "./peers.js";
 import { hasState, type Scene, type Shape } from "./shapes.js";

@@ -1,5 +1,6 @@
+import { groupBy } from "../../../model/groups.js";
 import type { Box } from "../../../model/screen.js";
-import { across, axes, endOf, groupBy, shared, X, Y, type Axis } from "../boxes.js";
+import { across, axes, endOf, shared, X, Y, type Axis } from "../boxes.js";
 import { nameOf } from "../snapshot.js";
 import { causeAt, points, type Flaw } from "./finding.js";
 import { inLine, sameSize, typeOf } from "./peers.js";

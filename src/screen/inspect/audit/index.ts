@@ -1,6 +1,6 @@
+import { groupBy } from "../../../model/groups.js";
 import { findingKinds, type FindingKind, type SnapshotKind } from "../../../model/snapshot.js";
 import { plural } from "../../../model/text.js";
-import { groupBy } from "../boxes.js";
 import { nameOf, type Tree } from "../snapshot.js";
 import { misaligned } from "./alignment.js";
 import type { Pixels } from "./colors.js";
