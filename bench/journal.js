@@ -10,7 +10,7 @@ import { promisify } from "node:util";
 import { JournalWriter } from "../dist/journal/writer.js";
 import { notebookCalls, notebookIn, recordNotebook } from "./notebook.js";
 import { median, report, sum, timed } from "./report.js";
-import { inFolder, inRepository, reprise, withServer } from "./servers.js";
+import { inFolder, inRepository, reprise, withServer, withSite } from "./servers.js";
 
 const scaled = (size) => Math.round(size * Number(process.env.REPRISE_BENCH_SCALE ?? 1));
 const [EVENTS, CALLS, RUNS] = [1_000_000, 10_000, 10_000].map(scaled);
@@ -77,11 +77,10 @@ async function writing(folder) {
   );
 }
 
-/** Lends `work` a server on the notebook: `next` makes its next call and times it. */
-function withNotebook(folder, name, variables, work) {
+/** Lends `work` a server, by default on the notebook: `next` makes its next call and times it. */
+function withCaller(folder, name, variables, work, { target, calls = notebookCalls() } = {}) {
   const home = newFolder(folder, name);
   const gauge = join(home, "used.json");
-  const calls = notebookCalls();
   async function used() {
     fs.rmSync(gauge, { force: true });
     fs.writeFileSync(`${gauge}.asked`, "");
@@ -90,7 +89,7 @@ function withNotebook(folder, name, variables, work) {
   }
   const lend = (call) =>
     work({ home, used, next: async () => (await timed(() => call(...calls.next().value))).ms });
-  return withServer(home, [...GAUGE, ...reprise(notebookIn(home))], lend, { GAUGE: gauge, ...variables });
+  return withServer(home, [...GAUGE, ...reprise(target ?? notebookIn(home))], lend, { GAUGE: gauge, ...variables });
 }
 
 /** Has the servers take turns at this many calls, and gives the times of each. */
@@ -107,25 +106,33 @@ async function inTurns(servers, turns, calls, pauseMs = 0) {
   return times;
 }
 
-function framing(folder) {
-  const compare = async (framed, bare) => {
-    await inTurns([framed, bare], 1, 28, 10);
+/** Each call makes a new screen on TodoMVC, and so a frame. */
+function* typing() {
+  yield ["tap", { text: "What needs to be done?" }];
+  for (let number = 0; ; number++) yield ["type_text", { text: (number % 36).toString(36) }];
+}
+
+async function framing(folder) {
+  const rows = [];
+  const compare = async (name, framed, bare) => {
+    await inTurns([framed, bare], 1, 19, 10);
     await sleep(1000);
-    const [apart, apartBare] = await inTurns([framed, bare], 6, 9, PAUSE_MS);
-    const [close, closeBare] = await inTurns([framed, bare], 10, 27);
-    assert(fs.readdirSync(framed.home, { recursive: true }).some((name) => name.endsWith(".png")));
-    report(
-      "The median reply",
-      ["", "frames kept", "none kept"],
-      [
-        row(`calls ${PAUSE_MS} ms apart`, ms, median(apart), median(apartBare), 1.25),
-        row("back to back", ms, median(close), median(closeBare), 1.25),
-      ],
-    );
+    const paces = {
+      [`${PAUSE_MS} ms apart`]: await inTurns([framed, bare], 4, 9, PAUSE_MS),
+      "back to back": await inTurns([framed, bare], 6, 18),
+    };
+    assert(fs.readdirSync(join(framed.home, ".reprise"), { recursive: true }).some((file) => /\.(png|jpg)$/.test(file)));
+    for (const [pace, times] of Object.entries(paces)) rows.push(row(`${name}, ${pace}`, ms, ...times.map(median), 1.25));
   };
-  return withNotebook(folder, "framed", {}, (framed) =>
-    withNotebook(folder, "unframed", { REPRISE_SAVE_FRAMES: "false" }, (bare) => compare(framed, bare)),
+  const on = (name, job = () => ({})) =>
+    withCaller(folder, `${name}-framed`, {}, (framed) =>
+      withCaller(folder, name, { REPRISE_SAVE_FRAMES: "false" }, (bare) => compare(name, framed, bare), job()),
+    job());
+  await on("sim");
+  await withSite(inRepository("node_modules/todomvc/examples/vanillajs"), (url) =>
+    on("web", () => ({ target: `web:${url}`, calls: typing() })),
   );
+  report("The median reply", ["", "frames kept", "none kept"], rows);
 }
 
 /** A young server takes turns with the old one, so that both meet the same machine. */
@@ -146,8 +153,8 @@ function ageing(folder) {
       ],
     );
   };
-  return withNotebook(folder, "old", {}, (old) =>
-    withNotebook(folder, "young", {}, (young) => compare(old, young)),
+  return withCaller(folder, "old", {}, (old) =>
+    withCaller(folder, "young", {}, (young) => compare(old, young)),
   );
 }
 

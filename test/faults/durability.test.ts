@@ -103,14 +103,20 @@ describe("kill -9 at a random moment", () => {
       const moment = fc.record({ during: fc.nat(round.length * 2), ms: fc.nat(25) });
       const moments = fc.sample(fc.noBias(moment), { seed: 10, numRuns: isSoak ? 200 : 4 });
       const endings = {};
-      for (const [index, at] of moments.entries()) {
-        const space = mint(index % 4 === 3 ? {} : noFrames);
-        space.write("strike.md", skillOf(...coins.map((coin) => `Tap "${coin}"`)));
-        const ending = await killAndResume(space, at).catch((error) => {
-          throw new Error(`Kill ${index + 1}, at ${JSON.stringify(at)}: ${error.message}`, { cause: error });
-        });
-        endings[ending] = (endings[ending] ?? 0) + 1;
-      }
+      const queue = moments.entries();
+      const lane = async () => {
+        for (const [index, at] of queue) {
+          const space = mint(index % 4 === 3 ? {} : noFrames);
+          space.write("strike.md", skillOf(...coins.map((coin) => `Tap "${coin}"`)));
+          const ending = await killAndResume(space, at).catch((error) => {
+            throw new Error(`Kill ${index + 1}, at ${JSON.stringify(at)}: ${error.message}`, {
+              cause: error,
+            });
+          });
+          endings[ending] = (endings[ending] ?? 0) + 1;
+        }
+      };
+      await Promise.all([lane(), lane(), lane()]);
       if (!isSoak) return;
       console.log(endings);
       expect(endings["resumed to its end"]).toBeGreaterThan(0);
