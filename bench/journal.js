@@ -89,7 +89,10 @@ function withCaller(folder, name, variables, work, { target, calls = notebookCal
   }
   const lend = (call) =>
     work({ home, used, next: async () => (await timed(() => call(...calls.next().value))).ms });
-  return withServer(home, [...GAUGE, ...reprise(target ?? notebookIn(home))], lend, { GAUGE: gauge, ...variables });
+  return withServer(home, [...GAUGE, ...reprise(target ?? notebookIn(home))], lend, {
+    GAUGE: gauge,
+    ...variables,
+  });
 }
 
 /** Has the servers take turns at this many calls, and gives the times of each. */
@@ -121,13 +124,29 @@ async function framing(folder) {
       [`${PAUSE_MS} ms apart`]: await inTurns([framed, bare], 4, 9, PAUSE_MS),
       "back to back": await inTurns([framed, bare], 6, 18),
     };
-    assert(fs.readdirSync(join(framed.home, ".reprise"), { recursive: true }).some((file) => /\.(png|jpg)$/.test(file)));
-    for (const [pace, times] of Object.entries(paces)) rows.push(row(`${name}, ${pace}`, ms, ...times.map(median), 1.25));
+    assert(
+      fs
+        .readdirSync(join(framed.home, ".reprise"), { recursive: true })
+        .some((file) => /\.(png|jpg)$/.test(file)),
+    );
+    for (const [pace, times] of Object.entries(paces))
+      rows.push(row(`${name}, ${pace}`, ms, ...times.map(median), 1.25));
   };
   const on = (name, job = () => ({})) =>
-    withCaller(folder, `${name}-framed`, {}, (framed) =>
-      withCaller(folder, name, { REPRISE_SAVE_FRAMES: "false" }, (bare) => compare(name, framed, bare), job()),
-    job());
+    withCaller(
+      folder,
+      `${name}-framed`,
+      {},
+      (framed) =>
+        withCaller(
+          folder,
+          name,
+          { REPRISE_SAVE_FRAMES: "false" },
+          (bare) => compare(name, framed, bare),
+          job(),
+        ),
+      job(),
+    );
   await on("sim");
   await withSite(inRepository("node_modules/todomvc/examples/vanillajs"), (url) =>
     on("web", () => ({ target: `web:${url}`, calls: typing() })),
