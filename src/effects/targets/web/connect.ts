@@ -1,13 +1,14 @@
+import { createRequire } from "node:module";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type * as Playwright from "playwright-core";
 import type { Browser, BrowserType, LaunchOptions } from "playwright-core";
 import { messageOf, Refusal } from "../../../model/errors.js";
 import type { WebSpec } from "../target.js";
 import { findBrowser, missingBrowserAdvice } from "./find-browser.js";
+import { CHROMIUM_FLAGS } from "./flags.js";
 
 const START_LIMIT_MS = 30_000;
 const ATTACH_LIMIT_MS = 10_000;
-
-/** Playwright's own flags already turn off updates, sync and the rest of background networking. */
-const flags = ["--disable-background-networking", "--disable-quic", "--disable-smooth-scrolling"];
 
 export interface Connection {
   browser: Browser;
@@ -25,7 +26,10 @@ export function isHeadless(spec: WebSpec): boolean {
 
 /** Starts the browser, or attaches to the one at `spec.cdp`. */
 export async function connect(spec: WebSpec, signal: AbortSignal): Promise<Connection> {
-  const playwright = await import("playwright-core");
+  // Loading takes a while, and whoever only asked for a start need not wait for it.
+  await nextTurn();
+  // To import it, Node would first search all its megabytes for exports.
+  const playwright = createRequire(import.meta.url)("playwright-core") as typeof Playwright;
   signal.throwIfAborted();
   const { chromium } = playwright;
   const { engine = "chromium" } = spec;
@@ -61,7 +65,7 @@ async function start(chromium: BrowserType, spec: WebSpec): Promise<Connection> 
   if (!executablePath) throw new Refusal(missingBrowserAdvice(spec.browserPath));
   // Playwright talks to it over a pipe, and the browser ends when that closes, however we die.
   const launch = (chromiumSandbox: boolean) =>
-    chromium.launch({ ...launchOptions(spec), executablePath, chromiumSandbox, args: flags });
+    chromium.launch({ ...launchOptions(spec), executablePath, chromiumSandbox, args: CHROMIUM_FLAGS });
   try {
     if (process.getuid?.() === 0) return { browser: await launch(false), unsandboxed: "it runs as root" };
     try {
