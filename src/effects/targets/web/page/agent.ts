@@ -11,8 +11,17 @@ export function createAgent(parts: Parts, signals: Signals, maxValueLength: numb
   const tree = parts.createTree(signals, plain);
   const roles = parts.createRoles(tree);
   const names = parts.createNames(tree, roles);
-  const runs = parts.createTextRuns(geometry, names);
-  const walk = parts.createWalker(geometry, tree, roles, names, runs, parts.createPruning(geometry, tree));
+  const measures = parts.createMeasures(geometry, tree);
+  const runs = parts.createTextRuns(geometry, names, measures);
+  const walk = parts.createWalker(
+    geometry,
+    tree,
+    roles,
+    names,
+    measures,
+    runs,
+    parts.createPruning(geometry, tree),
+  );
   const containers = parts.createContainers(geometry, tree, roles, names, walk);
   const covering = parts.createCovering(geometry, tree, roles, names, containers);
   const scrolling = parts.createScrolling(geometry, tree, roles, walk, containers, covering);
@@ -53,7 +62,7 @@ export function createAgent(parts: Parts, signals: Signals, maxValueLength: numb
     selectPopup.refresh();
     const knownRoots = new Set(tree.liveRoots());
     return {
-      ...reader.read(view),
+      ...measures.whileStill(() => reader.read(view)),
       // Firefox's error page has the address that failed as its location.
       url: document.documentURI.startsWith("about:") ? document.documentURI : location.href,
       title: names.clean(document.title),

@@ -13,6 +13,7 @@ import { createFilling } from "./filling.js";
 import { createGeometry } from "./geometry.js";
 import { markElements } from "./mark-elements.js";
 import { createMatching } from "./matching.js";
+import { createMeasures } from "./measures.js";
 import { createNames } from "./names.js";
 import { createPlain } from "./plain.js";
 import { createPruning } from "./pruning.js";
@@ -38,6 +39,7 @@ const parts = {
   createFilling,
   createGeometry,
   createMatching,
+  createMeasures,
   createNames,
   createPlain,
   createPruning,

@@ -1,12 +1,13 @@
 import type { Box, Role } from "../../../../model/screen.js";
 import type { Geometry } from "./geometry.js";
+import type { Measures } from "./measures.js";
 import type { Names } from "./names.js";
 import type { Found } from "./types.js";
 
 export type TextRuns = ReturnType<typeof createTextRuns>;
 
 /** Joins neighbouring text nodes into the texts that a person would read as one. */
-export function createTextRuns(geometry: Geometry, names: Names) {
+export function createTextRuns(geometry: Geometry, names: Names, measures: Measures) {
   const LONG_TEXT = 200;
   const APART = 14;
   const range = document.createRange();
@@ -50,8 +51,7 @@ export function createTextRuns(geometry: Geometry, names: Names) {
         if (run) run.text += " ";
         return;
       }
-      range.selectNodeContents(node);
-      const lines = geometry.linesOf(range);
+      const lines = measures.linesOf(node);
       const rects = geometry.visibleParts(lines, clip);
       const [first] = rects;
       if (!first) return;

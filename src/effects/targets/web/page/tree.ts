@@ -6,6 +6,8 @@ export type Tree = ReturnType<typeof createTree>;
 
 /** The document as it is drawn: through shadow trees and slots. */
 export function createTree(signals: Signals, plain: Plain) {
+  /** No other element can be given a shadow tree. */
+  const HOSTS = /-|^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
   const closedRoots = new WeakMap<Element, ShadowRoot>();
   const slotOf = new WeakMap<Node, Element>();
   const examined = new WeakSet<Element>();
@@ -66,7 +68,8 @@ export function createTree(signals: Signals, plain: Plain) {
   function noteIfSuspect(element: Element): void {
     if (examined.has(element) || shadowOf(element)) return;
     const isCustom = plain(element).localName.includes("-") && plain(element).matches(":defined");
-    if (!isCustom && !answers(element, signals.closedHost)) return;
+    const mayHost = HOSTS.test(plain(element).localName);
+    if (!isCustom && !(mayHost && answers(element, signals.closedHost))) return;
     examined.add(element);
     suspects.push(element);
   }

@@ -1,5 +1,6 @@
 import type { Box, Role } from "../../../../model/screen.js";
 import type { Geometry } from "./geometry.js";
+import type { Look, Measures } from "./measures.js";
 import type { Names } from "./names.js";
 import type { Pruning } from "./pruning.js";
 import type { Roles } from "./roles.js";
@@ -27,6 +28,7 @@ export function createWalker(
   tree: Tree,
   roles: Roles,
   names: Names,
+  measures: Measures,
   startRuns: TextRuns,
   startPruning: Pruning,
 ) {
@@ -46,12 +48,6 @@ export function createWalker(
   ]);
   const delegating = new Set(["html", "body", "main", "form", "ul", "ol", "table", "tbody", "select"]);
 
-  const isTransparent = (style: CSSStyleDeclaration): boolean => Number(style.opacity) < 0.05;
-
-  const drawsText = (style: CSSStyleDeclaration): boolean =>
-    style.visibility === "visible" &&
-    (!/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip === "text" || style.textShadow !== "none");
-
   /** Custom styling often lies under a transparent native control, which still takes the click. */
   const isSeenThrough = (element: Element, style: CSSStyleDeclaration): boolean =>
     style.pointerEvents !== "none" &&
@@ -68,20 +64,14 @@ export function createWalker(
     return isHidden || takesNoClick || geometry.isClippedAway(style) ? control : undefined;
   }
 
-  function clipsInside(
-    element: Element,
-    box: Box,
-    style: CSSStyleDeclaration,
-    clip: Box,
-    unroll: boolean,
-  ): Box {
+  function clipsInside(element: Element, box: Box, look: Look, clip: Box, unroll: boolean): Box {
+    if (!look.clips) return clip;
     // The root's overflow belongs to the window, and so does the body's unless the root has its own.
     const isWindow =
       element === document.documentElement ||
       (element === document.body && getComputedStyle(document.documentElement).overflow === "visible");
-    const hasBox = style.display !== "inline" && style.display !== "contents";
-    if (style.overflow === "visible" || isWindow || !hasBox) return clip;
-    return geometry.clipContent(clip, box, style, unroll);
+    const hasBox = look.display !== "inline" && look.display !== "contents";
+    return isWindow || !hasBox ? clip : geometry.clipContent(clip, box, look.style, unroll);
   }
 
   /** With `geometry.everywhere` as the view, it also finds what scrolling could bring into view. */
@@ -94,28 +84,26 @@ export function createWalker(
 
     function visit(element: Element, around: Surroundings): void {
       if (unread.has(plain(element).localName)) return;
-      const box = geometry.boxOf(element);
+      const box = measures.boxOf(element);
       if (box.w + box.h > 0 && !geometry.overlaps(box, view) && !unroll && !reachesView(element)) return;
-      const style = getComputedStyle(element);
-      if (style.display === "none" || geometry.isClippedAway(style)) return;
-      if (isTransparent(style) && !isSeenThrough(element, style)) return;
+      const look = measures.lookOf(element);
+      if (look.isGone || (look.isTransparent && !isSeenThrough(element, look.style))) return;
       tree.noteIfSuspect(element);
 
-      const { position, display } = style;
+      const { position, display, isShown, holdsFixed } = look;
       const floats = position === "fixed" || position === "absolute";
       let clip = around.clip;
       if (floats) clip = position === "fixed" ? around.fixedClip : around.absoluteClip;
       if (floats && tree.matches(element, ":modal, :popover-open")) clip = view;
-      const isShown = style.visibility === "visible";
-      const partsInView = () => (isShown ? geometry.visibleParts(geometry.linesOf(element), clip) : []);
+      const partsInView = () => (isShown ? geometry.visibleParts(measures.linesOf(element), clip) : []);
 
       const source = hiddenControlOf(element);
       const role = roles.controlRole(source ?? element);
       const passive = role || around.inControl ? undefined : roles.passiveRole(element);
-      const hasPointer = style.cursor === "pointer";
+      const hasPointer = look.cursor === "pointer";
       const mayBeButton = !role && !around.inControl && isPlainCandidate(element, box);
       const gainsPointer = mayBeButton && hasPointer && !around.hasPointer;
-      const isClickable = gainsPointer || (mayBeButton && tree.hasClickHandler(element));
+      const isClickable = gainsPointer || (mayBeButton && measures.hasClickHandler(element));
       const isInline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
       const standsAlone = !isInline || !!role || isClickable || tree.matches(element, "label, br");
       if (standsAlone) runs.end();
@@ -126,14 +114,13 @@ export function createWalker(
       if (isShown && (roles.isDeclaredDialog(element) || (floats && roles.looksLikeDialog(element)))) {
         survey.dialogs.push(element);
       }
-      const [part] = roles.isFrame(element) || isScroller(element, style) ? partsInView() : [];
+      const [part] = roles.isFrame(element) || isScroller(element, look) ? partsInView() : [];
       if (part)
         (roles.isFrame(element) ? survey.frames : survey.scrollers).push({ node: element, box: part });
 
-      if (hasReadableContent(element, role, style)) {
-        const inner = clipsInside(element, box, style, clip, unroll);
-        const holdsFixed = style.transform !== "none";
-        visitChildren(element, style, {
+      if (hasReadableContent(element, role, look)) {
+        const inner = clipsInside(element, box, look, clip, unroll);
+        visitChildren(element, look, {
           clip: inner,
           absoluteClip: position !== "static" || holdsFixed ? inner : around.absoluteClip,
           fixedClip: holdsFixed ? inner : around.fixedClip,
@@ -147,7 +134,7 @@ export function createWalker(
       if (isClickable) promote(element, box, found.slice(start), gainsPointer, partsInView);
     }
 
-    function visitChildren(element: Element, style: CSSStyleDeclaration, inside: Surroundings): void {
+    function visitChildren(element: Element, { isShown }: Look, inside: Surroundings): void {
       const isFolded = element instanceof HTMLDetailsElement && !element.open;
       let readsText: boolean | undefined;
       for (const child of tree.children(element)) {
@@ -155,7 +142,7 @@ export function createWalker(
           if (!isFolded || plain(child).localName === "summary") visit(child, inside);
         } else if (
           child instanceof Text &&
-          (readsText ??= !inside.inControl && !isFolded && drawsText(style))
+          (readsText ??= !inside.inControl && !isFolded && isShown && measures.drawsText(element))
         ) {
           runs.add(child, inside.block, inside.textRole, inside.clip);
         }
@@ -207,22 +194,22 @@ export function createWalker(
   function isPlainCandidate(element: Element, box: Box): boolean {
     if (delegating.has(plain(element).localName) || (element instanceof HTMLLabelElement && element.control))
       return false;
-    return box.h < innerHeight / 2 || box.h <= MAX_PLAIN_BUTTON_HEIGHT;
+    return box.h <= MAX_PLAIN_BUTTON_HEIGHT || box.h < innerHeight / 2;
   }
 
-  function isScroller(element: Element, style: CSSStyleDeclaration): boolean {
-    if (style.overflow === "visible" || element === document.scrollingElement) return false;
+  function isScroller(element: Element, look: Look): boolean {
+    if (!look.clips || element === document.scrollingElement) return false;
     if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible")
       return false;
     return (
       !opaque.has(plain(element).localName) &&
-      (geometry.scrolls(style.overflowX) || geometry.scrolls(style.overflowY))
+      (geometry.scrolls(look.overflowX) || geometry.scrolls(look.overflowY))
     );
   }
 
-  function hasReadableContent(element: Element, role: Role | undefined, style: CSSStyleDeclaration): boolean {
+  function hasReadableContent(element: Element, role: Role | undefined, look: Look): boolean {
     if (opaque.has(plain(element).localName) || roles.isFrame(element) || roles.isDropDown(element))
       return false;
-    return !roles.holdsText(role) && style.contentVisibility !== "hidden";
+    return !roles.holdsText(role) && !look.skipsContent;
   }
 }
