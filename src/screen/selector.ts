@@ -4,6 +4,10 @@ import { quote } from "../model/text.js";
 
 export type SelectorKind = "css" | "engine" | "label";
 
+const ONLY_ON_SCREEN =
+  "The screen lists that name, but a selector finds neither what is in a frame nor a name that comes from a " +
+  "title, id or class. For those names use CSS, such as [title=Close] or .close.";
+
 /**
  * How a scenario's label finds elements on a page: as CSS, through one of Playwright's engines, or as
  * the union of its exact matches. So `div.card` is a label, and `css=div.card` is not.
@@ -29,6 +33,8 @@ export function matchFault(selector: string, match: Match): Fault | undefined {
     return { code: "ambiguous", message: lines.join("\n") };
   }
   const looksLikeCss = selectorKind(selector) === "label" && /^[a-z][a-z\d]*([.#[:]\S| > )/.test(selector);
+  const isScreenName = selectorKind(selector) !== "css" && near.includes(selector);
+  if (isScreenName) return { code: "missing", message: `Nothing matches ${name}. ${ONLY_ON_SCREEN}` };
   const sentences = [
     `Nothing matches ${name}.`,
     ...(near.length > 0 ? [`The nearest are ${near.map((each) => quote(each, 80)).join(", ")}.`] : []),

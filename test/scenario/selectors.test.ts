@@ -93,6 +93,12 @@ describe("finding", () => {
       expect(await failureOf(miss(selector))).toMatch(/^".*" is not a selector that can be used: ./);
   });
 
+  test("a name that only the screen has is not offered as the nearest to itself", async () => {
+    await passes(`<button class="trash" style="width: 30px; height: 30px"></button>`);
+    expect(await failureOf(tap("trash", BRIEFLY))).toMatch(/"trash". The screen lists that name.*use CSS/);
+    expect(await failureOf(tap(".trash"))).toBeUndefined();
+  });
+
   test("visible means rendered, in view or not, and contains reads the text", async () => {
     await passes(
       `<p id="gone" hidden>Secret plan</p><p id="empty"></p>${FAR}<p id="far">Total:\n  <b>5</b> €</p>`,
