@@ -48,8 +48,7 @@ export function obstaclesOf(apps: string[], skill: string, places: Places, simul
   const files = filesAbout(apps, [...usersPlaces(places, dirname(skill)), simulated ?? BUNDLED]);
   return files.flatMap(({ text, path }) => {
     const guide = unlessRefused(() => readGuide(text, path))?.guide;
-    const isListed = sectionNamed(readDocument(text), "Obstacles") !== undefined;
-    if (!guide || !isListed || settled.has(fold(guide.app))) return [];
+    if (!guide || settled.has(fold(guide.app)) || !sectionNamed(readDocument(text, path), "Obstacles")) return [];
     settled.add(fold(guide.app));
     return guide.obstacleMode === "auto" ? guide.obstacles : [];
   });
@@ -90,7 +89,7 @@ function filesAbout(apps: string[], places: string[]): { path: string; text: str
   );
   return [...new Set(paths)]
     .map((path) => ({ path, text: decodeText(readBytes(path)) }))
-    .filter(({ text }) => appNamesIn(text).some((name) => wanted.has(fold(name))));
+    .filter(({ text, path }) => appNamesIn(text, path).some((name) => wanted.has(fold(name))));
 }
 
 /** One spelling for de_CH, de-ch and de_CH.UTF-8. */

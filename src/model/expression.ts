@@ -1,10 +1,7 @@
 // Regular expressions from users' files. They are matched by carrying the set of places that the text may
 // have reached, never by backtracking, so that no expression can take exponential time.
 
-export const LONGEST_EXPRESSION = 2000;
-export const LONGEST_SUBJECT = 300;
-/** A search that needs more steps than this counts as no match. */
-export const MOST_STEPS = 200_000;
+import { LONGEST_EXPRESSION, LONGEST_SUBJECT, MOST_SEARCH_STEPS } from "./limits.js";
 
 interface Search {
   text: string;
@@ -38,7 +35,7 @@ export function compileExpression(source: string): (text: string) => boolean {
   if (tokens.length > 0) throw new SyntaxError('a ")" closes nothing');
   return (whole) => {
     const search = { text: whole.slice(0, LONGEST_SUBJECT), steps: 0 };
-    return matcher(placesUpTo(search.text.length), search).size > 0 && search.steps <= MOST_STEPS;
+    return matcher(placesUpTo(search.text.length), search).size > 0 && search.steps <= MOST_SEARCH_STEPS;
   };
 }
 
@@ -61,7 +58,7 @@ function readChoices(tokens: string[], ignoresCase: boolean): Matcher {
   return (from, search) => {
     const ends = new Set<number>();
     for (const choice of choices) {
-      if ((search.steps += from.size) > MOST_STEPS) break;
+      if ((search.steps += from.size) > MOST_SEARCH_STEPS) break;
       let places = from;
       for (const next of choice) if ((places = next(places, search)).size === 0) break;
       for (const place of places) ends.add(place);
@@ -85,7 +82,7 @@ function readGroup(opening: string, tokens: string[], ignoresCase: boolean): Mat
   return (from, search) =>
     new Set(
       [...from].filter(
-        (place) => search.steps < MOST_STEPS && holds(place, search) === opening.endsWith("="),
+        (place) => search.steps < MOST_SEARCH_STEPS && holds(place, search) === opening.endsWith("="),
       ),
     );
 }
@@ -109,7 +106,7 @@ function atom(token: string, ignoresCase: boolean): Matcher {
   }
   return (from, search) => {
     const ends = new Set<number>();
-    if ((search.steps += from.size) > MOST_STEPS) return ends;
+    if ((search.steps += from.size) > MOST_SEARCH_STEPS) return ends;
     for (const place of from) {
       one.lastIndex = place;
       if (one.test(search.text)) ends.add(one.lastIndex);
@@ -126,7 +123,7 @@ function repeated(once: Matcher | undefined, [written, sign, low, comma, high]: 
   return (from, search) => {
     const ends = new Set(least === 0 ? from : []);
     let places = from;
-    for (let count = 1; count <= most && places.size > 0 && search.steps++ < MOST_STEPS; count++) {
+    for (let count = 1; count <= most && places.size > 0 && search.steps++ < MOST_SEARCH_STEPS; count++) {
       places = once(places, search);
       if (count < least) continue;
       places = new Set([...places].filter((place) => !ends.has(place)));

@@ -2,11 +2,9 @@ import { z } from "zod";
 import { InputError } from "../model/errors.js";
 import { firstIssue } from "../model/issues.js";
 import { isObject } from "../model/json.js";
+import { DEEPEST_BLOCK, MOST_PASSES } from "../model/limits.js";
 import type { Step, StepOf } from "../model/step.js";
 import { mainFieldOf, readVerb } from "./verbs.js";
-
-export const DEEPEST_BLOCK = 10;
-export const MOST_PASSES = 1000;
 
 export type Path = (string | number)[];
 

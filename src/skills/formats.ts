@@ -1,5 +1,6 @@
 import { InputError } from "../model/errors.js";
 import { sameJson } from "../model/json.js";
+import { failureIn, rowsOf } from "./bounds.js";
 import { parseSkillMd, writeSkillMd } from "./skill-md.js";
 import { parseSkillYaml, writeSkillYaml } from "./skill-yaml.js";
 import type { ParsedSkill, Skill } from "./skill.js";
@@ -15,7 +16,7 @@ const TAB_WIDTHS = [8, 4, 3, 2];
 /** By the file's extension. Tabs may be of any usual width, provided that all which can be read mean the same. */
 export function parseSkill(text: string, file: string): ParsedSkill {
   const parse = isYaml(file) ? parseSkillYaml : parseSkillMd;
-  const rows = text.split("\n");
+  const rows = rowsOf(text, failureIn(file));
   const tabbed = rows.findIndex((row) => /^ *\t\s*\S/.test(row));
   const faults: unknown[] = [];
   const [skill, ...others] = (tabbed < 0 ? [1] : TAB_WIDTHS).flatMap((width) => {

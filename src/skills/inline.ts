@@ -1,7 +1,7 @@
-import { parse } from "yaml";
 import { InputError } from "../model/errors.js";
 import { isObject } from "../model/json.js";
 import { mainFieldOf } from "./verbs.js";
+import { innerValue } from "./yaml.js";
 
 const QUOTED = /"(?:[^"\\]|\\.)*"/.source;
 /** Such as: "Cart" timeout: 40 */
@@ -13,12 +13,9 @@ const repeatLine = new RegExp(
 );
 
 function yaml(verb: string, source: string): unknown {
-  try {
-    // The failsafe schema keeps `On` and `0123` as text.
-    return parse(source, { schema: "failsafe", logLevel: "error" });
-  } catch {
-    throw new InputError(`The value of ${verb} is not valid YAML. Put it in double quotes.`);
-  }
+  const value = innerValue(source);
+  if (value !== undefined) return value;
+  throw new InputError(`The value of ${verb} is not valid YAML. Put it in double quotes.`);
 }
 
 /** An editor may have curled the quotes that were meant to enclose a text. */

@@ -1,3 +1,4 @@
+import { tryJson } from "../model/json.js";
 import type { Obstacle } from "../model/step.js";
 import { BULLET, bulletsOf, readDocument, sectionNamed, type Line } from "./app-md/document.js";
 
@@ -8,8 +9,8 @@ const ANY_TRIGGER = new RegExp(String.raw`^(.+?)(?:→|->)\s*${VERB}(.+)$`, "is"
 const QUOTED_LABEL = new RegExp(STRING, "s");
 
 /** The dialogs that the `## Obstacles` section of a Markdown text says how to dismiss. */
-export function readObstacles(text: string): Obstacle[] {
-  return bulletsOf(sectionNamed(readDocument(text), "Obstacles")).flatMap((line) => readObstacle(line) ?? []);
+export function readObstacles(text: string, file: string): Obstacle[] {
+  return bulletsOf(sectionNamed(readDocument(text, file), "Obstacles")).flatMap((line) => readObstacle(line) ?? []);
 }
 
 /** Undefined for a bullet that is not `trigger → action`. What is written as a JSON string is kept exactly. */
@@ -28,12 +29,8 @@ export function readObstacle({ text, raw }: Line): Obstacle | undefined {
 }
 
 function jsonString(written: string): string | undefined {
-  try {
-    const value: unknown = JSON.parse(written);
-    return typeof value === "string" ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = tryJson(written);
+  return typeof value === "string" ? value : undefined;
 }
 
 /** The `## Obstacles` section that `readObstacles` reads back as these rules. None for no rules. */

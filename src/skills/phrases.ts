@@ -1,8 +1,10 @@
 import { InputError } from "../model/errors.js";
+import { LONGEST_LINE } from "../model/limits.js";
 import { roleSchema } from "../model/screen.js";
 import type { Step, StepOf } from "../model/step.js";
 import { suggestion } from "../model/suggest.js";
 import { conditionOn, readSteps, repeatOn } from "./blocks.js";
+import { TOO_LONG } from "./bounds.js";
 import { inlineValue } from "./inline.js";
 import { readVerb, verbs } from "./verbs.js";
 
@@ -79,7 +81,7 @@ const phrases: Phrase[] = [
   ],
   ["Set network: (\\w+)", "set_network"],
   [
-    `Measure \\((.+?)\\): (\\w+) ${QUOTED_LAZILY} and wait for ${QUOTED}${WITHIN}`,
+    `Measure \\((.{1,200}?)\\): (\\w+) ${QUOTED_LAZILY} and wait for ${QUOTED}${WITHIN}`,
     "measure",
     ([name, verb = "", value, until, max]) => ({ [verb.toLowerCase()]: value, name, until, max }),
   ],
@@ -119,6 +121,7 @@ export function parseBlockHead(line: string): StepOf<"condition" | "repeat"> | u
  */
 export function parsePhrase(line: string): Step[] {
   const text = line.trim();
+  if (text.length > LONGEST_LINE) throw new InputError(TOO_LONG);
   if (parseBlockHead(text)) throw new InputError("This opens a block, but no steps are indented under it.");
   for (const { regex, verb, value } of matchers) {
     const match = regex.exec(text);

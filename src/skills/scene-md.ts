@@ -5,14 +5,17 @@ import { NO_CONTROL, type GameScene, type SceneControl, type Sign } from "../mod
 import type { Box, Point } from "../model/screen.js";
 import { quote } from "../model/text.js";
 import { bulletsOf, readDocument, sectionNamed } from "./app-md/document.js";
+import { atLine, failureIn, rowsOf } from "./bounds.js";
 import { heldKeys } from "./keys.js";
 import { readFrontMatter } from "./skill-md.js";
-import { failureIn } from "./skill.js";
 
 const LONGEST_HOLD_MS = 30_000;
 const MOST_COLUMNS = 26;
 const FORMS =
   "tap at 0.5,0.8 | hold at 0.5,0.8 for 600 ms | drag at 0.2,0.8 by 0.1 for 400 ms | swipe at 0.5,0.5 | grid at 0.1,0.2 to 0.9,0.8 3x3 | keys right+space for 200 ms";
+
+/** Marks may stand around the name, as in: **jump**: tap at 0.5,0.8 */
+const controlLine = /^[^\p{L}\p{N}_]*([\p{L}\p{N}_]+(?:[ -]+[\p{L}\p{N}_]+)*)[^\p{L}\p{N}_:]*:\s*(.*)$/su;
 
 const count = z.coerce.number().pipe(z.int().min(1));
 const fraction = z.coerce.number().min(0).max(1);
@@ -50,7 +53,7 @@ export interface SceneSkill extends Omit<GameScene, "decider"> {
 /** Reads a skill of `kind: game`. `file` is only for messages. */
 export function parseSceneSkill(text: string, file: string): SceneSkill {
   const fail = failureIn(file);
-  const rows = text.split("\n");
+  const rows = rowsOf(text, fail);
   const parsed = headerSchema.safeParse(readFrontMatter(rows, fail).header.extra);
   const lineOf = (key: PropertyKey | undefined) =>
     Math.max(rows.findIndex((row) => row.startsWith(`${String(key)}:`)) + 1, 1);
@@ -60,25 +63,24 @@ export function parseSceneSkill(text: string, file: string): SceneSkill {
   if (playable === "observe-only")
     throw fail(lineOf("playable"), "This game is observe-only, so it is not played.");
 
-  const document = readDocument(text);
+  const document = readDocument(text, file);
   const objective = (sectionNamed(document, "Objective")?.lines ?? []).map((line) => line.text).join(" ");
   if (!objective.trim()) throw fail(1, 'There is no "## Objective". Add one that says how the game is won.');
-  const controls: SceneControl[] = [];
+  const byName = new Map<string, SceneControl>();
+  const wanted = listed && new Set(listed);
   for (const { text: bullet, line } of bulletsOf(sectionNamed(document, "Controls"))) {
-    const [, name = "", form = ""] = /^\W*([\p{L}\p{N}_ -]+?)\W*:\s*(.*)$/u.exec(bullet) ?? [];
-    if (name === "" || name === NO_CONTROL || controls.some((other) => other.name === name))
+    const [, name = "", form = ""] = controlLine.exec(bullet) ?? [];
+    if (name === "" || name === NO_CONTROL || byName.has(name))
       throw fail(
         line,
         `Each control needs a name of its own, other than ${NO_CONTROL}, as in: - jump: tap at 0.5,0.8`,
       );
-    if (listed && !listed.includes(name)) continue;
-    try {
-      controls.push(readControl(name, form));
-    } catch (error) {
-      throw error instanceof InputError ? fail(line, error.message) : error;
-    }
+    if (wanted && !wanted.has(name)) continue;
+    const control = atLine(line, fail, () => readControl(name, form));
+    byName.set(name, control);
   }
-  const missing = listed?.find((name) => !controls.some((control) => control.name === name));
+  const controls = [...byName.values()];
+  const missing = listed?.find((name) => !byName.has(name));
   if (missing !== undefined || controls.length === 0)
     throw fail(
       lineOf("controls"),
@@ -91,7 +93,7 @@ export function parseSceneSkill(text: string, file: string): SceneSkill {
   };
 }
 
-const NUMBER = "(\\d*\\.?\\d+)";
+const NUMBER = "(\\d+(?:\\.\\d+)?|\\.\\d+)";
 const POINT = `\\(?${NUMBER} ?, ?${NUMBER}\\)?`;
 const FOR = `(?: for ${NUMBER} ?(ms|s))?`;
 const touchForm = new RegExp(`^(tap|hold|long[ _-]press|drag|swipe) at ${POINT}(?: by ${NUMBER})?${FOR}$`);

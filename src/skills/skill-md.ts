@@ -1,16 +1,18 @@
-import { parseDocument, stringify } from "yaml";
+import { stringify } from "yaml";
 import { nest, type StepNode } from "../model/blocks.js";
 import { InputError } from "../model/errors.js";
 import { isObject } from "../model/json.js";
-import { DEEPEST_BLOCK } from "./blocks.js";
+import { DEEPEST_BLOCK, LONGEST_LINE } from "../model/limits.js";
+import { atLine, failureIn, TOO_LONG, type Fail } from "./bounds.js";
 import { parseBlockHead, parsePhrase } from "./phrases.js";
-import { failureIn, readHeader, type Fail, type Note, type ParsedSkill, type Skill } from "./skill.js";
+import { readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
 import { writeBlockHead, writePhrase } from "./write-phrase.js";
+import { readYaml } from "./yaml.js";
 
-export const stepsHeading = /^\s*#{2,3}\s*steps\s*:?\s*#*\s*$/i;
+export const stepsHeading = /^\s*#{2,3}\s*steps\s*(?::\s*)?(?:#+\s*)?$/i;
 const listItem = /^( *)(?:\d+[.)]|[-*+•])\s+(.*)$/;
-const otherwiseLine = /^( *)(?:(?:\d+[.)]|[-*+•])\s+)?\**(?:otherwise|else)\**:?\**\s*$/i;
-const noteLine = /^\s*(?:>\s*(?:note:\s*)?(.*)|<!--\s*(.*?)\s*-->|#{3,}\s*(.*))\s*$/i;
+const otherwiseLine = /^( *)(?:(?:\d+[.)]|[-*+•])\s+)?\**(?:otherwise|else)\**(?::\**)?\s*$/i;
+const noteLine = /^(?:>\s*(?:note:)?(.*)|<!--(.*)-->|#{3,}(.*))$/is;
 const INDENT = "   ";
 
 interface Item {
@@ -49,7 +51,7 @@ export function parseSkillMd(text: string, file: string): ParsedSkill {
   const isNote = (row: string) => /^\s*>/.test(row);
   const notes = intro
     .filter(isNote)
-    .map((row): Note => ({ before: 0, text: noteLine.exec(row)?.[1]?.trim() ?? "" }));
+    .map((row): Note => ({ before: 0, text: noteLine.exec(row.trim())?.[1]?.trim() ?? "" }));
   const prose = intro
     .filter((row) => !isNote(row))
     .join("\n")
@@ -69,8 +71,13 @@ export function parseSkillMd(text: string, file: string): ParsedSkill {
   readList(items.reverse(), -1, 0, skill, fail);
   const [stray] = items.slice(-1);
   if (stray) throw fail(stray.line, "This Otherwise belongs to no If. Indent it like the steps of its If.");
-  notes.push(...lastNotes.map((note) => ({ before: skill.steps.length, text: note })));
+  addNotes(skill, lastNotes);
   return skill;
+}
+
+/** They stand before the next step. */
+function addNotes({ steps, notes }: Skill, texts: string[]): void {
+  for (const text of texts) notes?.push({ before: steps.length, text });
 }
 
 function isNumberedStep(row: string): boolean {
@@ -89,7 +96,7 @@ function readItems(rows: string[], from: number, to: number, fail: Fail) {
   for (let index = from; index < to; index++) {
     const [row = "", line] = [rows[index], index + 1];
     const [note, other, item, last] = [
-      noteLine.exec(row),
+      noteLine.exec(row.trim()),
       otherwiseLine.exec(row),
       listItem.exec(row),
       items.at(-1),
@@ -113,6 +120,7 @@ function readItems(rows: string[], from: number, to: number, fail: Fail) {
     ) {
       // An editor has wrapped a long step.
       last.phrase += ` ${row.trim()}`;
+      if (last.phrase.length > LONGEST_LINE) throw fail(last.line, TOO_LONG);
     } else {
       throw fail(line, 'This is not a step. Number it, or begin it with ">" to make it a note.');
     }
@@ -122,7 +130,7 @@ function readItems(rows: string[], from: number, to: number, fail: Fail) {
 
 /** Takes the steps that are indented past `parent` off the end of `items`, and returns how many that made. */
 function readList(items: Item[], parent: number, depth: number, skill: ParsedSkill, fail: Fail): number {
-  const { steps, lines, notes = [] } = skill;
+  const { steps, lines } = skill;
   const start = steps.length;
   // A list's numbers may be set flush right, which puts 9 one space further in than 10.
   const isUnder = (item: Item | undefined, indent: number): item is Item =>
@@ -130,22 +138,15 @@ function readList(items: Item[], parent: number, depth: number, skill: ParsedSki
   for (let item = items.at(-1); isUnder(item, parent) && item.phrase !== undefined; item = items.at(-1)) {
     const { line, indent, phrase } = item;
     items.pop();
-    notes.push(...item.notes.map((text) => ({ before: steps.length, text })));
-    const located = <Value>(read: () => Value): Value => {
-      try {
-        return read();
-      } catch (error) {
-        throw error instanceof InputError ? fail(line, error.message) : error;
-      }
-    };
+    addNotes(skill, item.notes);
     const hasChildren = isUnder(items.at(-1), indent) && items.at(-1)?.phrase !== undefined;
-    const head = hasChildren ? located(() => parseBlockHead(phrase)) : undefined;
+    const head = hasChildren ? atLine(line, fail, () => parseBlockHead(phrase)) : undefined;
     if (hasChildren && !head)
       throw fail(
         line,
         'Steps are indented under this one, but it opens no block. Write: If "Label" is visible:',
       );
-    for (const step of head ? [head] : located(() => parsePhrase(phrase))) {
+    for (const step of head ? [head] : atLine(line, fail, () => parsePhrase(phrase))) {
       steps.push(step);
       lines.push(line);
     }
@@ -165,7 +166,7 @@ function readOtherwise(items: Item[], indent: number, depth: number, skill: Pars
   const isLevel = Math.abs(other.indent - indent) <= 1 && (first?.indent ?? 0) > indent + 1;
   if (other.indent <= indent + 1 && !isLevel) return 0;
   items.pop();
-  skill.notes?.push(...other.notes.map((text) => ({ before: skill.steps.length, text })));
+  addNotes(skill, other.notes);
   const size = readList(items, indent, depth + 1, skill, fail);
   if (size === 0)
     throw fail(other.line, "No steps are indented under this Otherwise. Add some, or remove it.");
@@ -180,18 +181,11 @@ export function readFrontMatter(rows: string[], fail: Fail) {
   const source = rows
     .slice(open + 1, close)
     .map((row) => (/^\w+:\s*[[“]/.test(row) && !row.includes('"') ? row.replace(/[“”]/g, '"') : row));
-  const document = parseDocument(source.join("\n"), { schema: "failsafe" });
-  const [error] = document.errors;
-  const header: unknown = error ? undefined : (document.toJS() ?? {});
-  if (!isObject(header) || Array.isArray(header)) {
-    const line = open + 1 + (error?.linePos?.[0].line ?? 1);
-    throw fail(line, 'The front matter is not valid YAML. Write "key: value" lines, quoting odd values.');
-  }
-  try {
-    return { header: readHeader(header), bodyStart: close + 1 };
-  } catch (fault) {
-    throw fault instanceof InputError ? fail(open + 2, fault.message) : fault;
-  }
+  const { document, valueOf } = readYaml(source.join("\n"), (line, why) => fail(open + 1 + line, why));
+  const header = valueOf(document.contents, document) ?? {};
+  if (!isObject(header) || Array.isArray(header))
+    throw fail(open + 2, 'The front matter is not valid YAML. Write "key: value" lines, quoting odd values.');
+  return { header: atLine(open + 2, fail, () => readHeader(header)), bodyStart: close + 1 };
 }
 
 export function writeSkillMd({ name, app, description, extra, steps, notes = [], appendix }: Skill): string {
@@ -211,5 +205,7 @@ export function writeSkillMd({ name, app, description, extra, steps, notes = [],
       ...(otherwise.length > 0 ? [`${indent}${INDENT}Otherwise:`, ...list(otherwise, indent + INDENT)] : []),
     ]);
   const body = [...list(nest(steps), ""), ...notesBefore(steps.length, "")].join("\n");
-  return `${[`---\n${header}---`, isPlain && description, "## Steps", body, appendix].filter(Boolean).join("\n\n")}\n`;
+  // With no heading before it, it would be read as more steps.
+  const rest = !appendix || /^##? /.test(appendix) ? appendix : `## Notes\n\n${appendix}`;
+  return `${[`---\n${header}---`, isPlain && description, "## Steps", body, rest].filter(Boolean).join("\n\n")}\n`;
 }

@@ -1,22 +1,14 @@
-import {
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  Parser,
-  parseDocument,
-  stringify,
-  type Document,
-} from "yaml";
+import { isMap, isNode, isScalar, isSeq, stringify, type Document } from "yaml";
 import { nest, type StepNode } from "../model/blocks.js";
 import { InputError, messageOf } from "../model/errors.js";
 import { isObject } from "../model/json.js";
 import { readSteps, StepFault, type Path } from "./blocks.js";
+import { atLine, failureIn, type Fail } from "./bounds.js";
 import { unusualValue } from "./inline.js";
 import { parsePhrase } from "./phrases.js";
-import { failureIn, readHeader, type Fail, type Note, type ParsedSkill, type Skill } from "./skill.js";
+import { readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
 import { jsonLine, writeVerb } from "./write-verb.js";
+import { readYaml } from "./yaml.js";
 
 const entryLine = /^( *(?:- +)?)(\w+):[ \t]+(\S.*)$/;
 const blockText = /:\s+[|>][-+\d]*\s*(#.*)?$/;
@@ -29,14 +21,10 @@ function mended(text: string, fail: Fail): string {
     if (indent < 0 || indent > textIndent) return row;
     textIndent = blockText.test(row) ? row.search(/[^\s-]/) : Infinity;
     const [, lead, key = "", source = ""] = entryLine.exec(row) ?? [];
-    try {
-      const value = lead === undefined ? undefined : unusualValue(key.toLowerCase(), source);
-      return value === undefined
-        ? row
-        : `${lead}${key}: ${JSON.stringify(value)}${/\s+#[^"”]*$/.exec(source)?.[0] ?? ""}`;
-    } catch (error) {
-      throw error instanceof InputError ? fail(index + 1, error.message) : error;
-    }
+    if (lead === undefined) return row;
+    const value = atLine(index + 1, fail, () => unusualValue(key.toLowerCase(), source));
+    if (value === undefined) return row;
+    return `${lead}${key}: ${JSON.stringify(value)}${/(?<!\s)\s+#[^"”]*$/.exec(source)?.[0] ?? ""}`;
   };
   return text.split("\n").map(mend).join("\n");
 }
@@ -44,20 +32,9 @@ function mended(text: string, fail: Fail): string {
 /** Reads a YAML skill. `file` is only for messages. */
 export function parseSkillYaml(text: string, file: string): ParsedSkill {
   const fail = failureIn(file);
-  const source = mended(text, fail);
-  const lineCounter = new LineCounter();
-  const document = parseDocument(source, { schema: "failsafe", lineCounter });
-  const [error] = document.errors;
-  if (error) {
-    const why = error.code.toLowerCase().replaceAll("_", " ");
-    throw fail(
-      error.linePos?.[0].line ?? 1,
-      `This is not valid YAML (${why}). Check its indent, and put its text in double quotes.`,
-    );
-  }
-  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
+  const { document, comments, lineAt, valueOf } = readYaml(mended(text, fail), fail);
+  const value = valueOf(document.contents, document);
   try {
-    const value: unknown = document.toJS();
     const entries = isObject(value) ? Object.entries(value) : [];
     const [key, items] = entries.find(([name]) => name.toLowerCase() === "steps") ?? [];
     if (!Array.isArray(items) || items.length === 0)
@@ -65,9 +42,10 @@ export function parseSkillYaml(text: string, file: string): ParsedSkill {
     const header = readHeader(Object.fromEntries(entries.filter(([name]) => name !== key)));
     const placed = readSteps(items, parsePhrase, ["steps"]);
     const lines = placed.map(({ path }) => lineAt(offsetOf(document, path)));
-    const notes = commentsOf(source).map(({ offset, text: note }): Note => {
-      const before = lines.findIndex((line) => line >= lineAt(offset));
-      return { before: before < 0 ? lines.length : before, text: note };
+    let before = 0;
+    const notes = comments.map(({ line, text: note }): Note => {
+      while ((lines[before] ?? Infinity) < line) before++;
+      return { before, text: note };
     });
     return { ...header, steps: placed.map(({ step }) => step), lines, notes };
   } catch (fault) {
@@ -87,17 +65,6 @@ function offsetOf(document: Document, path: Path): number {
     if (isNode(inner) && (isSeq(inner) || isMap(inner) || isSeq(node))) node = inner;
   }
   return (isNode(node) && node.range?.[0]) || 0;
-}
-
-function commentsOf(source: string): { offset: number; text: string }[] {
-  const found = new Map<number, string>();
-  const visit = (token: unknown): void => {
-    if (!isObject(token)) return;
-    if (token.type === "comment") found.set(Number(token.offset), String(token.source).slice(1).trim());
-    else Object.values(token).forEach(visit);
-  };
-  for (const token of new Parser().parse(source)) visit(token);
-  return [...found].sort(([one], [other]) => one - other).map(([offset, text]) => ({ offset, text }));
 }
 
 export function writeSkillYaml({

@@ -29,12 +29,6 @@ export interface ParsedSkill extends Skill {
   lines: number[];
 }
 
-export type Fail = (line: number, message: string) => InputError;
-
-export function failureIn(file: string): Fail {
-  return (line, message) => new InputError(`${file}:${line}: ${message}`);
-}
-
 const optionalText = z
   .string()
   .nullish()
@@ -53,7 +47,7 @@ const headerSchema = z.looseObject({
 
 /** Throws `InputError`, with no place. */
 export function readHeader(header: object): Omit<Skill, "steps"> {
-  const known = (key: string) => (key.toLowerCase() in headerSchema.shape ? key.toLowerCase() : key);
+  const known = (key: string) => (Object.hasOwn(headerSchema.shape, key.toLowerCase()) ? key.toLowerCase() : key);
   const parsed = headerSchema.safeParse(
     Object.fromEntries(Object.entries(header).map(([key, value]) => [known(key), value])),
   );
@@ -66,7 +60,7 @@ export function readHeader(header: object): Omit<Skill, "steps"> {
 export function summaryOf({ description = "" }: Skill): string {
   return (
     description
-      .split(/\n\s*\n/)[0]
+      .split(/\n\s*\n/, 1)[0]
       ?.replace(/\s+/g, " ")
       .trim() ?? ""
   );

@@ -2,7 +2,9 @@ import { soundsSecret } from "../model/secret.js";
 import { mapStepTexts, type Step } from "../model/step.js";
 
 const NAME = "[A-Za-z_][A-Za-z0-9_]*";
-export const placeholder = new RegExp(`\\$\\{(?:\\$|(${NAME})(?::-([^}]*))?)\\}`, "g");
+/** It cannot hold another, or each one that is left open would be searched to the end of the text. */
+const FALLBACK = String.raw`(?:(?!\$\{\w+:-)[^}])*`;
+export const placeholder = new RegExp(`\\$\\{(?:\\$|(${NAME})(?::-(${FALLBACK}))?)\\}`, "g");
 
 export function isVariableName(name: string): boolean {
   return new RegExp(`^${NAME}$`).test(name);

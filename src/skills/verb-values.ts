@@ -47,7 +47,7 @@ export function readAim(value: unknown): Aim {
 /** An aim alone, or a map that has these fields beside the aim's own. */
 export function readAimWith<Shape extends z.ZodRawShape>(value: unknown, shape: Shape) {
   const entries = Object.entries(isObject(value) ? value : { text: value });
-  const aim = Object.fromEntries(entries.filter(([key]) => !(key in shape)));
+  const aim = Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(shape, key)));
   return {
     own: z.object(shape).parse(Object.fromEntries(entries)),
     aim: () => readAim(tapAtPoint.safeParse(aim.text).success ? aim.text : aim),

@@ -6,11 +6,11 @@ const named = new RegExp(
   "giu",
 );
 /** As in: sam@example.test / hunter2 */
-const paired = new RegExp(`(\\S+@\\S+\\s+/\\s+)(${VALUE})`, "gu");
+const paired = new RegExp(`(?<!\\S)(?=\\S+@\\S)(\\S+\\s+/\\s+)(${VALUE})`, "gu");
 const QUOTED = `"[^"]+"|“[^”]+”`;
 /** As in: type "hunter2" into the password field */
 const leading = new RegExp(
-  `\\b((?:type|enter|use|put|fill in) )(${QUOTED}|\\S*\\d\\S*)(?= (?:into|in|as|for) (?:the |my )?["“]?(${KIND})\\b)`,
+  `\\b((?:type|enter|use|put|fill in) )(${QUOTED}|(?=\\S*\\d)\\S+)(?= (?:into|in|as|for) (?:the |my )?["“]?(${KIND})\\b)`,
   "giu",
 );
 /** As in: tap "Password" and type "hunter2" */

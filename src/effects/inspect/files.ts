@@ -4,12 +4,12 @@ import { visit } from "jsonc-parser";
 import { codeOf, messageOf } from "../../model/errors.js";
 import { firstIssue } from "../../model/issues.js";
 import { isObject, tryJson } from "../../model/json.js";
+import { LARGEST_SNAPSHOT_MB } from "../../model/limits.js";
 import { SNAPSHOT_FORMAT, SnapshotError, snapshotSchema, UnsoundSnapshot } from "../../model/snapshot.js";
 import { decodeText, quote } from "../../model/text.js";
 import { treeOf, type Snapshot, type Tree } from "../../screen/inspect/snapshot.js";
 import { liesUnder } from "../reach.js";
 
-const MOST_BYTES = 400_000_000;
 const TREES_IN_MEMORY = 4;
 
 const trees = new Map<string, { stamp: string; read: Tree | SnapshotError }>();
@@ -53,7 +53,7 @@ function refusal(file: string, reason: string): UnsoundSnapshot {
 function parse(file: string): Tree {
   const stats = statSync(file);
   // Reading a pipe would never end.
-  if (!stats.isFile() || stats.size > MOST_BYTES) throw new Error("it is no file of a snapshot's size");
+  if (!stats.isFile() || stats.size > LARGEST_SNAPSHOT_MB * 2 ** 20) throw new Error("it is no file of a snapshot's size");
   const text = decodeText(readFileSync(file));
   const damaged = (place: string, how: string) =>
     new SnapshotError("SNAPSHOT_DECODE_FAILED", `${place} is corrupt or half-written: ${how}.`);

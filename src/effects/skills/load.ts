@@ -92,7 +92,7 @@ export async function loadSkill(
     ...allowed.flatMap((step) => (step.type === "launch" ? [step.name] : [])),
   ];
   const obstacles = [
-    ...readObstacles(isYaml(file.path) ? (file.appendix ?? "") : file.text),
+    ...readObstacles(isYaml(file.path) ? (file.appendix ?? "") : file.text, file.path),
     ...(file.compiled?.expansions ?? []).flatMap((expansion) => expansion.obstacles ?? []),
     ...obstaclesOf(apps, file.path, places, simulated),
   ];

@@ -4,6 +4,8 @@ import { InputError } from "../../model/errors.js";
 import { firstIssue } from "../../model/issues.js";
 import { isObject } from "../../model/json.js";
 import { suggestion } from "../../model/suggest.js";
+import { readYamlWith } from "../../skills/bounded-yaml.js";
+import { rowsOf } from "../../skills/bounds.js";
 
 const word = z.string().trim().min(1);
 const number = z.coerce.number("it must be a number");
@@ -42,27 +44,14 @@ const KEYS = Object.keys({ ...apiSchema.shape, ...commandSchema.shape });
 
 /** Reads agents/<name>.yaml. No message repeats a value, since someone may have written a key there. */
 export function parseProfile(text: string, file: string): Profile {
-  const { parseDocument } = createRequire(import.meta.url)("yaml") as typeof import("yaml");
-  const source = mended(text);
+  const library = createRequire(import.meta.url)("yaml") as typeof import("yaml");
   const fail = (line: number, why: string) =>
-    new InputError(`${file}:${line}: ${why.replace(/([^.?])$/, "$1.")}`);
+    new InputError(`${file}:${line}: ${why.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase()).replace(/([^.?])$/, "$1.")}`);
+  const rows = rowsOf(text, fail);
   const lineOf = (key: PropertyKey | undefined) =>
-    source.split("\n").findIndex((row) => row.trimStart().startsWith(`${String(key)}:`)) + 1 || 1;
-  const document = parseDocument(source, { schema: "failsafe" });
-  const [fault] = document.errors;
-  if (fault) {
-    const why = fault.code.toLowerCase().replaceAll("_", " ");
-    throw fail(
-      fault.linePos?.[0].line ?? 1,
-      `this is not valid YAML (${why}). Check its indentation and quotes`,
-    );
-  }
-  let json: unknown;
-  try {
-    json = document.toJS();
-  } catch {
-    throw fail(1, "a value that starts with * must be in quotes");
-  }
+    rows.findIndex((row) => row.trimStart().startsWith(`${String(key)}:`)) + 1 || 1;
+  const { document, valueOf } = readYamlWith(library, mended(text), fail);
+  const json = valueOf(document.contents, document);
   if (!isObject(json) || Array.isArray(json))
     throw fail(1, 'a profile holds lines such as "provider: openai"');
   const values = Object.fromEntries(
@@ -94,7 +83,7 @@ function mended(text: string): string {
       (_, key: string, rest: string) => key + JSON.stringify(rest),
     )
     .replace(/^args:[ \t]*\[.*\]/m, (row) =>
-      row.replace(/"(?:\\.|[^"\\])*"|'[^']*'|([^\s,[\]"']*\$\{\w+\}[^\s,[\]"']*)/g, (whole, bare?: string) =>
+      row.replace(/"(?:\\.|[^"\\])*"|'[^']*'|(?<![^\s,[\]"'])(?=[^\s,[\]"']*\$\{\w+\})([^\s,[\]"']+)/g, (whole, bare?: string) =>
         bare ? JSON.stringify(bare) : whole,
       ),
     );

@@ -1,23 +1,15 @@
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { ParseError } from "jsonc-parser";
 import type { z } from "zod";
-import { debug } from "../../journal/debug.js";
-import { codeOf, InputError, messageOf } from "../../model/errors.js";
+import { InputError } from "../../model/errors.js";
 import { firstIssue } from "../../model/issues.js";
 import { tryJson } from "../../model/json.js";
-import { decodeText } from "../../model/text.js";
+import { readTextFile } from "./model-access.js";
 
 /** A configuration file's value, or undefined if there is no such file. */
 export function readJsonFile<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
-  let text: string;
-  try {
-    text = decodeText(readFileSync(path));
-  } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
-    throw new InputError(`${path} cannot be read (${messageOf(error)}). Mend or remove it.`);
-  }
-  debug(() => `read ${path}`);
+  const text = readTextFile(path);
+  if (text === undefined) return undefined;
   const json = tryJson(text);
   if (json === undefined) throw new InputError(`${path}:${syntaxFault(text)}. Mend the file, or remove it.`);
   const parsed = schema.safeParse(json);
@@ -34,7 +26,11 @@ function syntaxFault(text: string): string {
     "jsonc-parser",
   ) as typeof import("jsonc-parser");
   const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: true });
+  try {
+    parse(text, errors, { disallowComments: true });
+  } catch {
+    // It recurses, and the text may nest to any depth.
+  }
   const [first] = errors;
   const lines = text.slice(0, first?.offset).split("\n");
   const why = first

@@ -1,7 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Proxy } from "../../effects/models/agent.js";
-import { debug } from "../../journal/debug.js";
+import { readBounded } from "../../effects/skills/files.js";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
 import { decodeText } from "../../model/text.js";
 import { userHomeOf, type Environment, type Places } from "./places.js";
@@ -17,10 +16,7 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** Undefined if there is no such file. */
 export function readTextFile(path: string): string | undefined {
   try {
-    // A pipe or a device would never end.
-    if (!statSync(path).isFile()) throw new Error("it is not a file");
-    debug(() => `read ${path}`);
-    return decodeText(readFileSync(path));
+    return decodeText(readBounded(path));
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw new InputError(`${path} cannot be read (${messageOf(error)}). Mend or remove it.`);

@@ -23,7 +23,7 @@ export function defaultThresholds(
   };
   const [defaults, app] = [first("drift-defaults.yaml", folders), first("APP.md", appFolders)];
   const general = defaults && readDocument(defaults.text, thresholdsFile, defaults);
-  const fence = app && yamlFence(app.text);
+  const fence = app && yamlFence(app.text, app.file);
   // The rest of that block is not the runner's, and it need not have a version.
   const own =
     app && fence && /^drift_defaults:/m.test(fence.source)

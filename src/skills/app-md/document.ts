@@ -1,5 +1,7 @@
-import { InputError } from "../../model/errors.js";
+import { LONGEST_LINE } from "../../model/limits.js";
 import { quote } from "../../model/text.js";
+import { failureIn, rowsOf, TOO_LONG } from "../bounds.js";
+import { unquote } from "./phrase.js";
 
 /** A `key: value` line. The key is in lower case; the value is not YAML. */
 export interface Entry {
@@ -35,7 +37,7 @@ export class Problems {
   constructor(private readonly file: string) {}
 
   fail(line: number, message: string): never {
-    throw new InputError(`${this.file}:${line}: ${message}`);
+    throw failureIn(this.file)(line, message);
   }
 
   warn(line: number, message: string): void {
@@ -49,8 +51,9 @@ const TERMINAL_DEBRIS = /(?![\t\n\r])\p{Cc}(\[[\d;]*m)?/gu;
 export const BULLET = /^(?:[-*+•–]\s+|[-•–](?=[\p{L}"“]))/u;
 
 /** Splits an APP.md or a pattern file into its front matter and its `##` sections. */
-export function readDocument(text: string): AppDocument {
-  const written = text.split(/\r\n?|\n/);
+export function readDocument(text: string, file: string): AppDocument {
+  const fail = failureIn(file);
+  const written = rowsOf(text.replace(/\r\n?/g, "\n"), fail);
   const lines = written.map((line) =>
     line
       .replace(TERMINAL_DEBRIS, "")
@@ -81,11 +84,18 @@ export function readDocument(text: string): AppDocument {
       if (/^[-*+•–]\s*\p{L}/u.test(content)) section?.entries.push(...readEntry(content.slice(1), line));
     }
   }
+  const long = document.sections.flatMap(bulletsOf).find((bullet) => bullet.text.length > LONGEST_LINE);
+  if (long) throw fail(long.line, TOO_LONG);
   return document;
 }
 
 export function findEntry(entries: Entry[], key: string): Entry | undefined {
   return entries.findLast((entry) => entry.key === key);
+}
+
+/** Without its quotes. Undefined where it is missing or empty. */
+export function textOf(entries: Entry[], key: string): string | undefined {
+  return unquote(findEntry(entries, key)?.value ?? "") || undefined;
 }
 
 /** Every section with this heading as one, whatever its letter case. */

@@ -1,4 +1,5 @@
 import { guideSchema, type Credential, type Guide } from "../../model/guide.js";
+import { LONGEST_LINE } from "../../model/limits.js";
 import { quote } from "../../model/text.js";
 import { readObstacle } from "../obstacles.js";
 import {
@@ -8,7 +9,7 @@ import {
   Problems,
   readDocument,
   sectionNamed,
-  type AppDocument,
+  textOf,
   type Entry,
   type Section,
 } from "./document.js";
@@ -23,14 +24,10 @@ export interface AppGuide {
 const SECTIONS = ["Structure", "Tabs", "Deep Tabs", "Obstacles", "Skip", "Credentials", "Tips", "Landmarks"];
 const SETTINGS = ["archetype", "playable", "reset_before_explore"];
 
-function settingOf({ frontMatter }: AppDocument, key: string): string | undefined {
-  return unquote(findEntry(frontMatter, key)?.value ?? "") || undefined;
-}
-
-/** The names by which an APP.md's app is known. */
-export function appNamesIn(text: string): string[] {
-  const document = readDocument(text);
-  return ["app", "spotlight_name"].flatMap((key) => settingOf(document, key) ?? []);
+/** The names by which an APP.md's app is known. It reads only the start, so one huge file spoils no search. */
+export function appNamesIn(text: string, file: string): string[] {
+  const { frontMatter } = readDocument(text.slice(0, LONGEST_LINE), file);
+  return ["app", "spotlight_name"].flatMap((key) => textOf(frontMatter, key) ?? []);
 }
 
 /**
@@ -38,9 +35,9 @@ export function appNamesIn(text: string): string[] {
  * Throws `InputError` for a version that we cannot read.
  */
 export function readGuide(text: string, file: string): AppGuide | undefined {
-  const document = readDocument(text);
+  const document = readDocument(text, file);
   const problems = new Problems(file);
-  const setting = (key: string) => settingOf(document, key);
+  const setting = (key: string) => textOf(document.frontMatter, key);
   const section = (heading: string) => sectionNamed(document, heading);
   const bullets = (heading: string) => bulletsOf(section(heading)).map((line) => line.text);
   const labels = (heading: string) => bullets(heading).flatMap((bullet) => readLabel(bullet) || []);

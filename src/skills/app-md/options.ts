@@ -33,7 +33,7 @@ export function applyOption(element: SimElement, entry: Entry, problems: Problem
       element.when.push(readCondition(entry, problems));
       break;
     case "requires": {
-      const [, value = entry.value, message] = /^(.*?)\s+else\s+(.*)$/.exec(entry.value) ?? [];
+      const [, value = entry.value, message] = /^(.*?)(?<!\s)\s+else\s+(.*)$/s.exec(entry.value) ?? [];
       const condition = readCondition({ ...entry, value }, problems);
       element.requires.push({ condition, message: message && unquote(message) });
       break;

@@ -12,14 +12,20 @@ export interface Phrase {
 
 const DOUBLE_QUOTES = '"“”„';
 const SINGLE_QUOTES = "'‘’";
-const TAIL = /^\s*(?:#([^\s=→]+?))?\s*(?:=\s*(["“].*["”]|.*?))?\s*(?:(?:→|-+>)\s*([^→]*))?(?:#\s.*)?$/;
+/** All of them: one that gave some back would have the rest tried again for each. */
+const BLANKS = String.raw`\s*(?!\s)`;
+const TAIL = new RegExp(
+  String.raw`^${BLANKS}(?:#([^\s=→]{1,200}?))?${BLANKS}(?:=${BLANKS}(["“].*["”]|.*?))?${BLANKS}(?:(?:→|-+>)${BLANKS}([^→]*))?(?:#\s.*)?$`,
+  "s",
+);
+const MOST_QUOTES_TRIED = 50;
 const LAST_ARROW = /^(.*)(?:→|->)(.*)$/;
 
 /** Without quotes, `#` and `=` are read only where `named` says that the element has an id. */
 export function readPhrase({ value: text, line }: Entry, named: boolean, problems: Problems): Phrase {
   const ends = closingQuotes(text);
   // A label may hold bare quotes, so it ends at the first one that leaves a well-formed rest.
-  for (const end of ends) {
+  for (const end of ends.slice(0, MOST_QUOTES_TRIED)) {
     const tail = readTail(text.slice(end + 1));
     if (tail) return { label: unescape(text.slice(1, end)), ...tail };
   }

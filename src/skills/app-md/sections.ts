@@ -1,5 +1,5 @@
 import { quote } from "../../model/text.js";
-import { findEntry, type Problems, type Section } from "./document.js";
+import { findEntry, textOf, type Problems, type Section } from "./document.js";
 import { isElementEntry, readElement } from "./element.js";
 import { applyOption } from "./options.js";
 import { readBoolean, readId, unquote } from "./phrase.js";
@@ -20,7 +20,7 @@ export function readScreen(id: string, section: Section, problems: Problems): Si
   const tabBar = findEntry(section.entries, "tab_bar");
   return {
     id,
-    title: unquote(findEntry(section.entries, "title")?.value ?? "") || id,
+    title: textOf(section.entries, "title") ?? id,
     back: readId(findEntry(section.entries, "back")?.value),
     elements: all.filter(({ kind }) => kind !== "tab"),
     tabs: (tabBar ? readBoolean(tabBar, problems) : tabs.length > 0) ? tabs : undefined,
@@ -28,7 +28,7 @@ export function readScreen(id: string, section: Section, problems: Problems): Si
 }
 
 export function readDialog(section: Section, problems: Problems): SimDialog {
-  const title = unquote(findEntry(section.entries, "title")?.value ?? "");
+  const title = textOf(section.entries, "title");
   if (!title) problems.fail(section.line, `${quote(section.heading)} has no title. Add a line "- title: …".`);
 
   const listed = findEntry(section.entries, "buttons");
@@ -44,7 +44,7 @@ export function readDialog(section: Section, problems: Problems): SimDialog {
   }
   return {
     title,
-    body: unquote(findEntry(section.entries, "body")?.value ?? "") || undefined,
+    body: textOf(section.entries, "body"),
     buttons: buttons.length > 0 ? buttons : [plainElement("button", "OK", section.line)],
   };
 }

@@ -1,5 +1,5 @@
 import { quote } from "../../model/text.js";
-import { checkVersion, findEntry, Problems, readDocument, type Entry, type Section } from "./document.js";
+import { checkVersion, findEntry, Problems, readDocument, textOf, type Entry, type Section } from "./document.js";
 import { readIcon } from "./options.js";
 import { readChoice, readId, unquote } from "./phrase.js";
 import { readDialog, readObstacle, readScreen } from "./sections.js";
@@ -10,7 +10,7 @@ import type { SimApp, SimElement, SimScreen } from "./sim-app.js";
  * Throws `InputError`, naming `file`, the line and the fix.
  */
 export function parseSimApp(text: string, file: string): SimApp | undefined {
-  const { frontMatter, sections } = readDocument(text);
+  const { frontMatter, sections } = readDocument(text, file);
   const problems: Problems = new Problems(file);
   const settings = sections.filter(({ heading }) => /^simulator$/i.test(heading)).flatMap((s) => s.entries);
   const screenSections = sectionsOf("Screen", sections, problems);
@@ -28,12 +28,14 @@ export function parseSimApp(text: string, file: string): SimApp | undefined {
     .map(([id, section]) => readObstacle(id, section, problems))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
 
+  // Many screens may share one list of tabs.
+  const lists = new Set([...screens.values()].flatMap((screen) => [screen.elements, screen.tabs ?? []]));
   const elements = [
-    ...[...screens.values()].flatMap((screen) => [...screen.elements, ...(screen.tabs ?? [])]),
+    ...[...lists].flat(),
     ...[...dialogs.values(), ...obstacles].flatMap((dialog) => dialog.buttons),
   ];
   const variables = collectVariables(elements);
-  for (const { line, to, accessory, when, requires } of new Set(elements)) {
+  for (const { line, to, accessory, when, requires } of elements) {
     const lost = [to, accessory?.to].find((id) => id !== undefined && !screens.has(id) && !dialogs.has(id));
     if (lost) problems.warn(line, `There is no screen or dialog ${quote(lost)}, so this leads nowhere.`);
     const unset = [...when, ...requires.map((it) => it.condition)].find(({ id }) => !variables.has(id));
@@ -71,7 +73,7 @@ function sectionsOf(kind: string, sections: Section[], problems: Problems): Map<
 }
 
 function readIdentity(frontMatter: Entry[], problems: Problems) {
-  const read = (key: string) => unquote(findEntry(frontMatter, key)?.value ?? "") || undefined;
+  const read = (key: string) => textOf(frontMatter, key);
   const name = read("app");
   if (name === undefined) {
     problems.fail(

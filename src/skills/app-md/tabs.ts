@@ -1,3 +1,4 @@
+import { LONGEST_LINE } from "../../model/limits.js";
 import { BULLET, bulletsOf, sectionNamed, type AppDocument, type Section } from "./document.js";
 import { unquote } from "./phrase.js";
 
@@ -27,10 +28,10 @@ function inlineTabs(lines: string[]): string[] {
   let list = lines[start]?.replace(/^.*?\btabs\s*:/i, "");
   if (list === undefined) return [];
   for (const next of lines.slice(start + 1)) {
-    const isOpen = /(^|,|\band|\([^)]*)\s*$/.test(list);
+    const isOpen = list.lastIndexOf("(") > list.lastIndexOf(")") || /(^|,|\band)$/.test(list.trimEnd());
     // Without a comma at the break, a line goes on with the list if it starts with the end of a name.
     const goesOn = isOpen || /^(\(|and\s|\S*(\s\S+)?([,.]|\sand\s|$))/.test(next);
-    if (next === "" || BULLET.test(next) || !goesOn) break;
+    if (next === "" || BULLET.test(next) || !goesOn || list.length > LONGEST_LINE) break;
     list += ` ${next}`;
   }
   const [sentence = ""] = list.replace(/\s*\([^)]*\)/g, "").split(/\.(?:\s|$)/);

@@ -1,13 +1,11 @@
 import { InputError } from "../../model/errors.js";
+import { DEEPEST_SUBFLOW, MOST_FLOW_STEPS } from "../../model/limits.js";
 import { suggestion } from "../../model/suggest.js";
 import { clip, quote } from "../../model/text.js";
 import { appNameOf, countOf, fieldsOf, translations, type Setting } from "./commands.js";
 import { isFields, type Command, type Flow } from "./flow.js";
 import { commentOf, constantOf, textOf, Unsupported, written, type Scope } from "./text.js";
 
-/** Counts what is read as well as what is written, so that empty loops and subflows end too. */
-const MOST_LINES = 5000;
-const DEEPEST = 50;
 const headerKeys = /^(appId|name|tags|env|onFlowStart|jsEngine)$/;
 
 export interface Sources {
@@ -37,9 +35,9 @@ export function convertFlow(root: Flow, stem: string, sources: Sources): Convert
   let spent = 0;
 
   function spend(count: number, { file }: Flow, line: number): void {
-    if ((spent += count) > MOST_LINES)
+    if ((spent += count) > MOST_FLOW_STEPS)
       throw new InputError(
-        `${file}:${line}: Written out, the flow has over ${MOST_LINES} steps. Lower its repeats, or split it.`,
+        `${file}:${line}: Written out, the flow has over ${MOST_FLOW_STEPS} steps. Lower its repeats, or split it.`,
       );
   }
 
@@ -80,7 +78,7 @@ export function convertFlow(root: Flow, stem: string, sources: Sources): Convert
   }
 
   function unrolled({ value, commands, line }: Command, place: Place): string[] {
-    const count = countOf(fieldsOf(value, "times", "commands").times, place.scope, MOST_LINES);
+    const count = countOf(fieldsOf(value, "times", "commands").times, place.scope, MOST_FLOW_STEPS);
     if (!commands) throw new Unsupported("it needs a list of commands, written in place");
     const body = linesOf(commands, place);
     spend(body.length * Math.max(count - 1, 0), place.flow, line);
@@ -104,8 +102,8 @@ export function convertFlow(root: Flow, stem: string, sources: Sources): Convert
     const files = [...trail, next].map((each) => each.file).join(" → ");
     if (trail.includes(next))
       throw new InputError(`${flow.file}:${line}: The flows include each other in a cycle: ${files}.`);
-    if (trail.length > DEEPEST)
-      throw new InputError(`${flow.file}:${line}: Subflows are nested over ${DEEPEST} deep. Flatten some.`);
+    if (trail.length > DEEPEST_SUBFLOW)
+      throw new InputError(`${flow.file}:${line}: Subflows are nested over ${DEEPEST_SUBFLOW} deep. Flatten some.`);
     return played(next, inner).lines;
   }
 

@@ -1,6 +1,7 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type Document } from "yaml";
-import { InputError, messageOf } from "../../model/errors.js";
+import { isMap, isNode, isScalar, isSeq, type Document } from "yaml";
 import { isObject } from "../../model/json.js";
+import { failureIn } from "../bounds.js";
+import { readYaml } from "../yaml.js";
 
 export interface Command {
   name: string;
@@ -23,17 +24,9 @@ export function isFields(value: unknown): value is Record<string, unknown> {
 
 /** Reads a Maestro flow: a header, `---`, and a list of commands. A subflow may lack the header. */
 export function parseFlow(text: string, file: string): Flow {
-  const lineCounter = new LineCounter();
-  const all = parseAllDocuments(text, { schema: "failsafe", lineCounter, merge: true });
-  const lineOf = (node: unknown) => lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line;
-  const fault = (node: unknown, message: string) => new InputError(`${file}:${lineOf(node)}: ${message}`);
-  const [error] = all.flatMap(({ errors }) => errors);
-  if (error) {
-    const why = error.code.toLowerCase().replaceAll("_", " ");
-    throw new InputError(
-      `${file}:${lineCounter.linePos(error.pos[0]).line}: This is not valid YAML (${why}). Check its indent, and put its text in double quotes.`,
-    );
-  }
+  const fail = failureIn(file);
+  const { documents: all, lineOf, valueOf } = readYaml(text, fail, { merge: true, several: true });
+  const fault = (node: unknown, message: string) => fail(lineOf(node), message);
   const documents = all.filter(({ contents }) => contents && !(isScalar(contents) && !contents.value));
   const [body, head, extra] = documents.toReversed();
   if (!body || !isSeq(body.contents) || extra || (head && !isMap(head.contents)))
@@ -42,14 +35,6 @@ export function parseFlow(text: string, file: string): Flow {
       "This is not a Maestro flow, which is a header such as `appId: …`, a line `---`, and a list of commands.",
     );
 
-  function plain(node: unknown, document: Document): unknown {
-    try {
-      return isNode(node) ? node.toJS(document) : undefined;
-    } catch (cause) {
-      throw fault(node, `Its aliases cannot be followed (${messageOf(cause)}). Write those parts out.`);
-    }
-  }
-
   function commandOf(name: string, node: unknown, line: number, document: Document): Command {
     const inner: unknown = isMap(node) ? node.get("commands", true) : node;
     const isBare = isScalar(node) && node.type === "PLAIN" && node.value === "";
@@ -57,7 +42,7 @@ export function parseFlow(text: string, file: string): Flow {
     return {
       name,
       line,
-      value: isBare ? undefined : plain(node, document),
+      value: isBare ? undefined : valueOf(node, document),
       commands: holdsCommands ? inner.items.map((item) => itemOf(item, document)) : undefined,
     };
   }
@@ -66,7 +51,7 @@ export function parseFlow(text: string, file: string): Flow {
     const line = lineOf(item);
     if (isMap(item) && item.items.length === 1 && isScalar(item.items[0]?.key))
       return commandOf(String(item.items[0].key.value), item.items[0].value, line, document);
-    const value = plain(item, document);
+    const value = valueOf(item, document);
     if (typeof value === "string" && value) return { name: value, value: undefined, line };
     const [only, ...others] = isFields(value) ? Object.entries(value) : [];
     if (only && others.length === 0) return { name: only[0], value: only[1], line };

@@ -1,3 +1,4 @@
+import { LONGEST_FLOW_TEXT } from "../../model/limits.js";
 import { quote } from "../../model/text.js";
 import { escapeVariables, type VariableUse } from "../variables.js";
 import { jsonLine } from "../write-verb.js";
@@ -9,21 +10,21 @@ export class Unsupported extends Error {}
 export type Text = (string | VariableUse)[];
 export type Scope = ReadonlyMap<string, Text>;
 
-/** Constants that are made of each other can double at every line. */
-const LONGEST = 20_000;
-const expression = /\\\$\{|\$\{((?:"[^"]*"|'[^']*'|[^}])*)\}/g;
+const expression = /\\\$\{|\$\{((?:"[^"]*"|'[^']*'|[^}"'])*|[^}]*)\}/g;
 const variable = /^\s*([A-Za-z_]\w*)\s*(?:\|\|\s*(?:"([^"\\]*)"|'([^'\\]*)'|(\d+))\s*)?$/;
 
 /** Fills in the variables that the flow defines. To Maestro, `\${` is plain text. */
 export function textOf(value: unknown, scope: Scope): Text {
   if (typeof value !== "string") throw new Unsupported("it needs a text");
+  if (value.length > LONGEST_FLOW_TEXT)
+    throw new Unsupported(`its text has over ${LONGEST_FLOW_TEXT} characters`);
   const parts: Text = [];
   let done = 0;
   for (const { 0: whole, 1: script, index } of value.matchAll(expression)) {
     parts.push(value.slice(done, index), ...(script === undefined ? ["${"] : evaluated(script, scope)));
     done = index + whole.length;
-    if (JSON.stringify(parts).length > LONGEST)
-      throw new Unsupported(`its variables make a text of over ${LONGEST} characters`);
+    if (JSON.stringify(parts).length > LONGEST_FLOW_TEXT)
+      throw new Unsupported(`its variables make a text of over ${LONGEST_FLOW_TEXT} characters`);
   }
   return joined([...parts, value.slice(done)]);
 }

@@ -9,8 +9,8 @@ export type PatternData = Omit<Patterns, "elements" | "recipes" | "rejected">;
 export const DATA_FILES = ["vision-indicators.md", "text-cleanup.md", "system-phrases.md"];
 
 /** What a data file says. A section that it lacks is left out, so that the next file's counts. */
-export function readPatternData(text: string): Partial<PatternData> {
-  const document = readDocument(text);
+export function readPatternData(text: string, file: string): Partial<PatternData> {
+  const document = readDocument(text, file);
   const list = (heading: string) => {
     const section = sectionNamed(document, heading);
     return section && bulletsOf(section).flatMap((bullet) => unquote(bullet.text) || []);

@@ -13,7 +13,7 @@ const { shape: fields } = elementPatternSchema;
 
 /** Reads an element pattern. Throws `InputError`, naming `file`, the line and the fix. */
 export function readElementPattern(text: string, file: string): ElementPattern {
-  const document = readDocument(text);
+  const document = readDocument(text, file);
   const problems = new Problems(file);
   const name = readName(document, problems) ?? file.replace(/^.*[\\/]|\.md$/gi, "");
   function read<Part>(heading: string, readPart: (rules: Rules) => Part): Part {

@@ -4,7 +4,7 @@ import { readName, Rules } from "./rules.js";
 
 /** Reads a screen recipe. Throws `InputError`, naming `file`, the line and the fix. */
 export function readRecipe(text: string, file: string): Recipe {
-  const document = readDocument(text);
+  const document = readDocument(text, file);
   const problems: Problems = new Problems(file);
   const name = readName(document, problems);
   if (name === undefined)

@@ -7,18 +7,19 @@ import {
   checkVersion,
   findEntry,
   sectionNamed,
+  textOf,
   type AppDocument,
   type Entry,
   type Problems,
 } from "../app-md/document.js";
-import { readBoolean, readChoice, readId, unquote } from "../app-md/phrase.js";
+import { readBoolean, readChoice, readId } from "../app-md/phrase.js";
 
 /** Checks what element patterns and recipes both must have, and gives the name. */
 export function readName(document: AppDocument, problems: Problems): string | undefined {
   checkVersion(document.frontMatter, problems);
   if (!sectionNamed(document, "Description"))
     problems.fail(1, 'It has no description. Add a "## Description" section.');
-  return unquote(findEntry(document.frontMatter, "name")?.value ?? "") || undefined;
+  return textOf(document.frontMatter, "name");
 }
 
 /** The `- key: value` bullets of one section. Each method gives undefined for a key that is left out. */

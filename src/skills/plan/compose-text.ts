@@ -1,7 +1,8 @@
-import { parseDocument, Scalar, visit } from "yaml";
+import { Scalar, visit } from "yaml";
 import { Placeholders, valueOf } from "../scenario/placeholders.js";
 import { escapeVariables, placeholder } from "../variables.js";
 import { jsonLine } from "../write-verb.js";
+import { tryYaml } from "../yaml.js";
 import { isSecretName, type Scope } from "./scope.js";
 
 /** Undefined where the placeholder is left for the run. */
@@ -24,8 +25,8 @@ export function composeText(source: string, scope: Scope): string {
 export function composeFlow(source: string, scope: Scope): string {
   const placeholders = new Placeholders(source);
   const { hidden } = placeholders;
-  const document = parseDocument(hidden, { schema: "failsafe", merge: true });
-  if (document.errors.length > 0) return source;
+  const document = tryYaml(hidden, { merge: true })?.document;
+  if (!document) return source;
   let [composed, done] = ["", 0];
   visit(document, {
     Scalar(key, { value, range, type }) {

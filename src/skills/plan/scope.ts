@@ -1,13 +1,10 @@
 import { InputError } from "../../model/errors.js";
+import { DEEPEST_PLAN_VARIABLE, LONGEST_PLAN_VALUE, MOST_PLAN_LOOKUPS } from "../../model/limits.js";
 import { soundsSecret } from "../../model/secret.js";
 import { placeholder, type Lookup } from "../variables.js";
 import type { Definitions, Written } from "./entries.js";
 
 export const SAMPLE_DIR = "MIRROIR_SAMPLE_DIR";
-
-const MOST_LOOKUPS = 5000;
-const DEEPEST = 64;
-const LONGEST_VALUE = 2 ** 20;
 
 export interface Value {
   text: string;
@@ -54,7 +51,7 @@ export class Scope {
     let length = 0;
     filled.text = written.text.replace(placeholder, (_, name?: string, fallback?: string) => {
       if (name === undefined) return "$";
-      if (++this.lookups > MOST_LOOKUPS || open.length > DEEPEST || length > LONGEST_VALUE)
+      if (++this.lookups > MOST_PLAN_LOOKUPS || open.length > DEEPEST_PLAN_VARIABLE || length > LONGEST_PLAN_VALUE)
         throw new InputError(
           `${written.place}: Its variables hold one another too many times. Write some out.`,
         );

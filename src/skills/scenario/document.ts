@@ -1,20 +1,13 @@
-import {
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseDocument,
-  Scalar,
-  visit,
-  type Document,
-} from "yaml";
+import { isMap, isNode, isScalar, isSeq, Scalar, visit, type Document, type Pair, type YAMLMap } from "yaml";
 import type { z } from "zod";
-import { InputError, messageOf } from "../../model/errors.js";
+import { InputError } from "../../model/errors.js";
 import { isObject } from "../../model/json.js";
+import { MOST_PLACEHOLDERS } from "../../model/limits.js";
 import { suggestion } from "../../model/suggest.js";
 import { quote } from "../../model/text.js";
+import { checkSize, failureIn, type Fail } from "../bounds.js";
 import type { Lookup } from "../variables.js";
+import { readYaml } from "../yaml.js";
 import { Placeholders, type Use } from "./placeholders.js";
 
 export type Path = readonly PropertyKey[];
@@ -48,24 +41,21 @@ export function readDocument<Schema extends z.ZodType>(
   schema: Schema,
   { file, lookup, linesBefore = 0, mayLackVersion }: Reading,
 ): Read<z.output<Schema>> {
+  const fail: Fail = (line, message) => failureIn(file)(line + linesBefore, message);
+  checkSize(source, fail);
   const placeholders = new Placeholders(source);
-  const lineCounter = new LineCounter();
-  const document = parseDocument(placeholders.hidden, { schema: "failsafe", lineCounter, merge: true });
-  const lineAt = (offset: number) => lineCounter.linePos(offset).line + linesBefore;
-  const [error] = document.errors;
-  if (error) {
-    const why = error.code.toLowerCase().replaceAll("_", " ");
-    throw new InputError(
-      `${file}:${lineAt(error.pos[0])}: This is not valid YAML (${why}). Check its indent, and put its text in double quotes.`,
-    );
-  }
-  const lineOf = (path: Path) => lineAt(offsetOf(document, path));
+  const { document, lineAt, valueOf } = readYaml(placeholders.hidden, fail, { merge: true });
+  const lineOf = (path: Path) => lineAt(offsetOf(document, path)) + linesBefore;
   const placeOf = (path: Path) => `${file}:${lineOf(path)}${path.length > 0 ? `: ${path.join(".")}` : ""}`;
   const isBare = mayLackVersion && !document.has("version");
   const isLater = !isBare && minorOf(document, `${file}:${lineOf(["version"])}`) > 0;
   const uses: Read<unknown>["uses"] = [];
-  const tree = filled(plainOf(document, file), [], (text, path) =>
-    placeholders.fill(text, lookup, (use) => uses.push({ ...use, path })),
+  blankEmpties(document);
+  const tree = filled(valueOf(document.contents, document), [], (text, path) =>
+    placeholders.fill(text, lookup, (use) => {
+      if (uses.push({ ...use, path }) > MOST_PLACEHOLDERS)
+        throw new InputError(`${placeOf(path)}: It uses variables over ${MOST_PLACEHOLDERS} times. Divide it.`);
+    }),
   );
   removeKey(tree, ["version"]);
   const warnings: string[] = [];
@@ -78,14 +68,16 @@ export function readDocument<Schema extends z.ZodType>(
         ? issue.keys.map((key) => ({ path: [...issue.path, key], text: unknownKey(key, issue.message) }))
         : [],
     );
-    if (isLater && unknown.some(({ path }) => removeKey(tree, path))) {
-      const [{ path, text }] = unknown as [(typeof unknown)[number]];
+    const passed = isLater ? unknown.filter(({ path }) => removeKey(tree, path)) : [];
+    for (const { path, text } of passed)
       warnings.push(`${placeOf(path)}: ${text} The file is of a later version, so it is passed over.`);
-      continue;
-    }
+    if (passed.length > 0) continue;
+    const unsetAt = new Map(
+      uses.toReversed().flatMap((use) => (use.value === undefined ? [[use.path.join(), use] as const] : [])),
+    );
     const others = issues.flatMap(({ code, path, message }) => {
       if (code === "unrecognized_keys") return [];
-      const unset = uses.find((use) => use.value === undefined && use.path.join() === path.join());
+      const unset = unsetAt.get(path.join());
       return [
         {
           path,
@@ -127,28 +119,17 @@ function minorOf(document: Document, place: string): number {
   return Number(minor ?? 0);
 }
 
-function plainOf(document: Document, file: string): unknown {
+function blankEmpties(document: Document): void {
   visit(document, {
     Scalar(key, node) {
       if (key !== "key" && node.type === Scalar.PLAIN && EMPTY.test(String(node.value)))
         node.value = undefined;
     },
   });
-  try {
-    return document.toJS();
-  } catch (error) {
-    throw new InputError(
-      `${file}: Its aliases cannot be followed (${messageOf(error)}). Write those parts out.`,
-    );
-  }
 }
-
-const DEEPEST = 64;
 
 function filled(value: unknown, path: Path, fill: (text: string, path: Path) => string): unknown {
   if (typeof value === "string") return fill(value, path);
-  // An alias may hold itself.
-  if (path.length > DEEPEST) return "";
   if (Array.isArray(value)) return value.map((item, index) => filled(item, [...path, index], fill));
   if (!isObject(value)) return undefined;
   return Object.fromEntries(
@@ -169,10 +150,19 @@ function offsetOf(document: Document, path: Path): number {
   let node: unknown = document.contents;
   let offset = 0;
   for (const part of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === part) : undefined;
+    const pair = isMap(node) ? pairsOf(node).get(part) : undefined;
     node = isSeq(node) ? node.items[Number(part)] : pair?.value;
     const mark = pair ? pair.key : node;
     if (isNode(mark) && mark.range) offset = mark.range[0];
   }
   return offset;
+}
+
+const pairsByKey = new WeakMap<YAMLMap, Map<unknown, Pair>>();
+
+function pairsOf(map: YAMLMap): Map<unknown, Pair> {
+  const pairs =
+    pairsByKey.get(map) ?? new Map(map.items.map((pair) => [isScalar(pair.key) && pair.key.value, pair]));
+  pairsByKey.set(map, pairs);
+  return pairs;
 }

@@ -27,10 +27,13 @@ export function valueOf(name: string, fallback: string | undefined, lookup: Look
 export class Placeholders {
   readonly hidden: string;
   private readonly found: Omit<Found, "word">[] = [];
-  private mark = "placeholder";
+  private readonly mark: string;
 
   constructor(source: string) {
-    while (source.includes(this.mark)) this.mark += "x";
+    const taken = new Set(source.match(/placeholder\d+x/g));
+    let number = 0;
+    while (taken.has(`placeholder${number}x`)) number++;
+    this.mark = `placeholder${number}x`;
     this.hidden = source.replace(placeholder, (written, name?: string, fallback?: string) =>
       written.includes("\n") ? written : `${this.mark}${this.found.push({ written, name, fallback }) - 1}_`,
     );

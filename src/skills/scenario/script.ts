@@ -1,9 +1,10 @@
 import type { Allowance, Surface } from "../../model/chore.js";
 import { InputError } from "../../model/errors.js";
 import { isObject } from "../../model/json.js";
+import { DEEPEST_BLOCK } from "../../model/limits.js";
 import { SESSION, type Block, type Boot, type Browser, type Origin } from "../../model/scenario.js";
 import type { Step } from "../../model/step.js";
-import { conditionOn, DEEPEST_BLOCK } from "../blocks.js";
+import { conditionOn } from "../blocks.js";
 import { readVerb, THE_PHONE } from "../verbs.js";
 import type { Path, Read } from "./document.js";
 import { bootSteps, runnerSteps, type Cast } from "./runner-steps.js";

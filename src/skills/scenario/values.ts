@@ -1,6 +1,6 @@
-import { parse } from "yaml";
 import { z } from "zod";
 import { isObject } from "../../model/json.js";
+import { innerValue } from "../yaml.js";
 
 // A file's scalars all arrive as text, since a variable may stand for any of them.
 
@@ -14,7 +14,7 @@ export const text = anyText.regex(/\S/, "must not be blank");
 export const flag = z.stringbool({ truthy: ["true"], falsy: ["false"], ...expected("true or false") });
 
 export function number(least: number, most: number, what = `a number from ${least} to ${most}`) {
-  const numeral = /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i;
+  const numeral = /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i;
   return z
     .string(expected(what))
     .refine(
@@ -39,15 +39,8 @@ export function oneOf<const Choice extends string>(choices: readonly Choice[]) {
 
 /** A variable may hold a whole list, such as `[chrome, firefox]`. */
 export function list<Item extends z.ZodType>(item: Item) {
-  const opened = (value: unknown): unknown => {
-    try {
-      return typeof value === "string" && value.startsWith("[")
-        ? parse(value, { schema: "failsafe" })
-        : value;
-    } catch {
-      return value;
-    }
-  };
+  const opened = (value: unknown) =>
+    typeof value === "string" && value.startsWith("[") ? (innerValue(value) ?? value) : value;
   return z.preprocess(opened, z.array(item, expected("a list")));
 }
 

@@ -1,9 +1,10 @@
 import { dirname, join, resolve } from "node:path";
-import { isSeq, parseDocument } from "yaml";
+import { isSeq } from "yaml";
 import { z } from "zod";
 import { tiers } from "../../../skills/plan/schemas.js";
 import { yamlFence } from "../../../skills/plan/fence.js";
 import { Placeholders } from "../../../skills/scenario/placeholders.js";
+import { tryYaml } from "../../../skills/yaml.js";
 import { readTextFile } from "../../config/model-access.js";
 import { MARK } from "./scenario-text.js";
 
@@ -31,19 +32,20 @@ export function isGenerated(text: string): boolean {
 /** The lists of both tiers under `path`, and a way to add to the first that keeps all comments. */
 function tiersIn(source: string, path: string[]) {
   const placeholders = new Placeholders(source);
-  const document = parseDocument(placeholders.hidden);
+  const document = tryYaml(placeholders.hidden, { schema: "core" })?.document;
   const items = tiers.flatMap((tier): unknown[] => {
-    const list = document.getIn([...path, tier]);
+    const list = document?.getIn([...path, tier]);
     return isSeq(list) ? list.toJSON() : [];
   });
   function adding(added: unknown[]): string | undefined {
+    if (!document) return undefined;
     try {
       const list = document.getIn([...path, "must_pass"]);
       if (isSeq(list)) list.items.push(...added.map((item) => document.createNode(item)));
       else document.setIn([...path, "must_pass"], document.createNode(added));
       return placeholders.rewrite(document.toString({ lineWidth: 0 }), ({ written }) => written);
     } catch {
-      // It is not YAML, or not of this shape, which its next run will say.
+      // It is not of this shape, which its next run will say.
       return undefined;
     }
   }
@@ -52,7 +54,7 @@ function tiersIn(source: string, path: string[]) {
 
 export function sampleEdit(file: string, flows: string[]): Edit {
   const text = readTextFile(file) ?? NEW_SAMPLE;
-  const { source = "", linesBefore = 0 } = yamlFence(text) ?? {};
+  const { source = "", linesBefore = 0 } = yamlFence(text, file) ?? {};
   const { items, adding } = tiersIn(source, ["session", "scenarios"]);
   const listed = items.map((item) => resolve(dirname(file), String(item)));
   const missing = flows.filter((flow) => !listed.includes(join(dirname(file), flow)));

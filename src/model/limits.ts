@@ -1,0 +1,32 @@
+// How much a user's file may hold. docs/limits.md is written from these.
+
+export const LARGEST_FILE_MB = 64;
+export const LARGEST_SNAPSHOT_MB = 400;
+export const DEEPEST_FOLDER = 12;
+
+export const LONGEST_TEXT = 2_000_000;
+export const MOST_LINES = 100_000;
+/** Some expressions that read a line take time by the square of its length. */
+export const LONGEST_LINE = 10_000;
+
+export const DEEPEST_YAML = 100;
+export const MOST_YAML_PARTS = 200_000;
+export const MOST_PLACEHOLDERS = 10_000;
+
+export const DEEPEST_BLOCK = 10;
+export const MOST_PASSES = 1000;
+
+export const LONGEST_EXPRESSION = 2000;
+export const LONGEST_SUBJECT = 300;
+/** A search that needs more steps than this counts as no match. */
+export const MOST_SEARCH_STEPS = 200_000;
+
+export const MOST_PLAN_LOOKUPS = 5000;
+export const DEEPEST_PLAN_VARIABLE = 64;
+export const LONGEST_PLAN_VALUE = 2 ** 20;
+
+/** Counts what is read as well as what is written, so that empty loops and subflows end too. */
+export const MOST_FLOW_STEPS = 5000;
+export const DEEPEST_SUBFLOW = 50;
+/** Constants that are made of each other can double at every line. */
+export const LONGEST_FLOW_TEXT = 20_000;
