@@ -35,7 +35,15 @@ function importRules([layer, { folders, packages }]) {
       message: `src/${layer} is pure: of packages it may import only ${packages.join(", ")}.`,
     });
   }
-  return { files: [`src/${layer}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+  const unbounded = {
+    name: "yaml",
+    importNames: ["parse", "parseDocument", "parseAllDocuments"],
+    message: "That reads without limits. Use src/skills/yaml.ts.",
+  };
+  return {
+    files: [`src/${layer}/**`],
+    rules: { "no-restricted-imports": ["error", { paths: [unbounded], patterns }] },
+  };
 }
 
 export default defineConfig(

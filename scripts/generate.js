@@ -7,6 +7,7 @@ import { guardedSettings, settingsSchema, variableOf } from "../dist/runtime/con
 import { machineCharts } from "../dist/runtime/machine-charts.js";
 import { jsonSchemaOf } from "../dist/tools/arguments.js";
 import { tools } from "../dist/tools/index.js";
+import { limitRows } from "./limits.js";
 
 const cell = (text = "") => text.replaceAll("|", "\\|").replaceAll("*", "\\*");
 const table = (heads, rows) =>
@@ -73,6 +74,7 @@ const schema = {
 };
 const files = {
   "journal/event.schema.json": `${JSON.stringify(schema, null, 2)}\n`,
+  "docs/limits.md": await withTail("docs/limits.md", table(["What", "At most"], limitRows)),
   "docs/tools.md": await withTail("docs/tools.md", tools.map(toolSection).join("\n\n")),
   "docs/charts.md": await withTail(
     "docs/charts.md",

@@ -48,7 +48,8 @@ export function obstaclesOf(apps: string[], skill: string, places: Places, simul
   const files = filesAbout(apps, [...usersPlaces(places, dirname(skill)), simulated ?? BUNDLED]);
   return files.flatMap(({ text, path }) => {
     const guide = unlessRefused(() => readGuide(text, path))?.guide;
-    if (!guide || settled.has(fold(guide.app)) || !sectionNamed(readDocument(text, path), "Obstacles")) return [];
+    if (!guide || settled.has(fold(guide.app)) || !sectionNamed(readDocument(text, path), "Obstacles"))
+      return [];
     settled.add(fold(guide.app));
     return guide.obstacleMode === "auto" ? guide.obstacles : [];
   });

@@ -11,6 +11,7 @@ import {
 } from "../model/event.js";
 import { firstIssue } from "../model/issues.js";
 import { isObject, tryJson } from "../model/json.js";
+import { LARGEST_EVENT_MB } from "../model/limits.js";
 import type { Screen } from "../model/screen.js";
 import { statusWithoutEnd } from "./files.js";
 import { FrameStore } from "./frames.js";
@@ -98,6 +99,10 @@ export class JournalReader implements Journal, Screens {
         cursor.line += 1;
       }
       rest = bytes.subarray(from);
+      if (rest.length > LARGEST_EVENT_MB * 2 ** 20)
+        throw new InputError(
+          `${this.path}:${cursor.line + 1}: this line is over ${LARGEST_EVENT_MB} MB. ${RESTORE}`,
+        );
     }
     const tail = rest.toString("utf8");
     // What was torn may since have been written to its end.

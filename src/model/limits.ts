@@ -2,6 +2,7 @@
 
 export const LARGEST_FILE_MB = 64;
 export const LARGEST_SNAPSHOT_MB = 400;
+export const LARGEST_EVENT_MB = 32;
 export const DEEPEST_FOLDER = 12;
 
 export const LONGEST_TEXT = 2_000_000;
@@ -20,6 +21,9 @@ export const LONGEST_EXPRESSION = 2000;
 export const LONGEST_SUBJECT = 300;
 /** A search that needs more steps than this counts as no match. */
 export const MOST_SEARCH_STEPS = 200_000;
+
+export const LONGEST_LOG_PATTERN = 10_000;
+export const DEEPEST_LOG_PATTERN = 100;
 
 export const MOST_PLAN_LOOKUPS = 5000;
 export const DEEPEST_PLAN_VARIABLE = 64;

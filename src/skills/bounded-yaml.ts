@@ -1,3 +1,4 @@
+// eslint-disable-next-line no-restricted-imports -- Only its types.
 import type * as YAML from "yaml";
 import { messageOf } from "../model/errors.js";
 import { DEEPEST_YAML, LONGEST_TEXT, MOST_YAML_PARTS } from "../model/limits.js";

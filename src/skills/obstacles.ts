@@ -10,7 +10,9 @@ const QUOTED_LABEL = new RegExp(STRING, "s");
 
 /** The dialogs that the `## Obstacles` section of a Markdown text says how to dismiss. */
 export function readObstacles(text: string, file: string): Obstacle[] {
-  return bulletsOf(sectionNamed(readDocument(text, file), "Obstacles")).flatMap((line) => readObstacle(line) ?? []);
+  return bulletsOf(sectionNamed(readDocument(text, file), "Obstacles")).flatMap(
+    (line) => readObstacle(line) ?? [],
+  );
 }
 
 /** Undefined for a bullet that is not `trigger → action`. What is written as a JSON string is kept exactly. */

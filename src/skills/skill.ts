@@ -47,7 +47,8 @@ const headerSchema = z.looseObject({
 
 /** Throws `InputError`, with no place. */
 export function readHeader(header: object): Omit<Skill, "steps"> {
-  const known = (key: string) => (Object.hasOwn(headerSchema.shape, key.toLowerCase()) ? key.toLowerCase() : key);
+  const known = (key: string) =>
+    Object.hasOwn(headerSchema.shape, key.toLowerCase()) ? key.toLowerCase() : key;
   const parsed = headerSchema.safeParse(
     Object.fromEntries(Object.entries(header).map(([key, value]) => [known(key), value])),
   );

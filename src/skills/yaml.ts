@@ -1,3 +1,4 @@
+// eslint-disable-next-line no-restricted-imports -- The one place that hands the library to its reader.
 import * as library from "yaml";
 import { InputError } from "../model/errors.js";
 import { readYamlWith, type Yaml, type YamlOptions } from "./bounded-yaml.js";

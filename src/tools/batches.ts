@@ -13,7 +13,7 @@ import { actionTools } from "./actions.js";
 import { stepsReply } from "./replies.js";
 import { defineJob, targetArgument, type Arguments } from "./tool.js";
 
-const MOST_STEPS = 500;
+export const MOST_STEPS = 500;
 
 const STEP_EXAMPLES =
   'Launch **Shop** | Tap "Email" | Type "text" | Press **Return** | Scroll until "X" is visible | Wait for "X" to appear | Verify "X" is visible | Verify "X" is NOT visible | Press Back';

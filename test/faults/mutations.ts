@@ -7,7 +7,19 @@ const pieces = [
   ..."\"'“”[]{}()<>:,#*&!|-=→\\`?@%\t\n\0\u00a0\u2028\ufeff\ud83d",
   ...["", "  ", "\n  ", "- ", ": ", "## ", "---\n", "```", "->", "<<: ", "&a ", "*a", "? ", "😀"],
   ...["${", "${A}", "${A:-", "${$}", "!!binary ", "!!set ", "!!omap ", "!!timestamp ", "%YAML 1.1\n"],
-  ...["0", "-1", "1e999", "9".repeat(30), "null", "~", "true", "[]", "{}", "[[a]]", "{ __proto__: { a: b } }"],
+  ...[
+    "0",
+    "-1",
+    "1e999",
+    "9".repeat(30),
+    "null",
+    "~",
+    "true",
+    "[]",
+    "{}",
+    "[[a]]",
+    "{ __proto__: { a: b } }",
+  ],
 ];
 
 const place = fc.noBias(fc.nat(100_000));
@@ -19,7 +31,11 @@ const editing = (unit, change) =>
     const units = [...whole.matchAll(unit)];
     if (units.length === 0) return text;
     const { 0: old, index } = units[at % units.length];
-    return whole.slice(0, index) + change(old, text, units[other % units.length][0]) + whole.slice(index + old.length);
+    return (
+      whole.slice(0, index) +
+      change(old, text, units[other % units.length][0]) +
+      whole.slice(index + old.length)
+    );
   });
 
 const [WORD, VALUE, SIGN, LINE] = [/[\w.]+/g, /(?<=: ).+/g, /\W/g, /.*\n/g];
@@ -44,7 +60,22 @@ const edited = (seeds, edits) =>
 /** One of these texts after a few slips. */
 export const mutatedText = (seeds) => edited(seeds, edit);
 
-const oddValues = [undefined, null, true, 0, -1, 0.5, 1e308, "", "😀", [], {}, [[]], [null], ...inheritedKeys];
+const oddValues = [
+  undefined,
+  null,
+  true,
+  0,
+  -1,
+  0.5,
+  1e308,
+  "",
+  "😀",
+  [],
+  {},
+  [[]],
+  [null],
+  ...inheritedKeys,
+];
 
 function slotsOf(value) {
   if (typeof value !== "object" || value === null) return [];
@@ -52,7 +83,12 @@ function slotsOf(value) {
 }
 
 const jsonEdit = fc
-  .tuple(place, place, fc.constantFrom(...oddValues), fc.constantFrom("odd", "other", ...inheritedKeys.slice(0, 2)))
+  .tuple(
+    place,
+    place,
+    fc.constantFrom(...oddValues),
+    fc.constantFrom("odd", "other", ...inheritedKeys.slice(0, 2)),
+  )
   .map(([at, from, odd, how]) => (text) => {
     const copy = JSON.parse(text);
     const slots = slotsOf(copy);
@@ -66,5 +102,8 @@ const jsonEdit = fc
 /** The text of one of these values. Most stay JSON, so as to get past the first check. */
 export function mutatedJson(values) {
   const seeds = values.map((value) => JSON.stringify(value, null, 1));
-  return fc.oneof({ arbitrary: edited(seeds, jsonEdit), weight: 4 }, { arbitrary: mutatedText(seeds), weight: 1 });
+  return fc.oneof(
+    { arbitrary: edited(seeds, jsonEdit), weight: 4 },
+    { arbitrary: mutatedText(seeds), weight: 1 },
+  );
 }

@@ -100,14 +100,31 @@ describe("a damaged file is read, or refused with its place", patience, () => {
     const source = { sha256: sha256(text), compiledAt: "2026-01-01", run: "r" };
     const steps = [{ index: 0, type: "tap", label: "Cart" }];
     const device = { target: "sim", windowWidth: 390, windowHeight: 844, orientation: "portrait" };
-    const ours = { reprise: 1, source, device, steps, expansions: [{ index: 0, steps: ['Tap "Cart"'] }], screens: {} };
-    const scroll = { index: 1, type: "scroll_to", label: "Pay", hints: { scrollDirection: "down", scrollCount: 9 } };
-    const seen = await fuzz(mutatedJson([ours, { version: 6, source, steps: [...steps, scroll] }]), 150, /cart\.compiled\.json is not used/, (json) => {
-      space.write("cart.compiled.json", json);
-      let file;
-      expect(() => (file = readSkill(path, true))).not.toThrow();
-      if (file.staleness) throw new InputError(file.warnings[0]);
-    });
+    const ours = {
+      reprise: 1,
+      source,
+      device,
+      steps,
+      expansions: [{ index: 0, steps: ['Tap "Cart"'] }],
+      screens: {},
+    };
+    const scroll = {
+      index: 1,
+      type: "scroll_to",
+      label: "Pay",
+      hints: { scrollDirection: "down", scrollCount: 9 },
+    };
+    const seen = await fuzz(
+      mutatedJson([ours, { version: 6, source, steps: [...steps, scroll] }]),
+      150,
+      /cart\.compiled\.json is not used/,
+      (json) => {
+        space.write("cart.compiled.json", json);
+        let file;
+        expect(() => (file = readSkill(path, true))).not.toThrow();
+        if (file.staleness) throw new InputError(file.warnings[0]);
+      },
+    );
     expect(seen).toEqual(BOTH);
   });
 
@@ -116,7 +133,10 @@ describe("a damaged file is read, or refused with its place", patience, () => {
     ["settings.json", { browserWidth: 800, saveFrames: false, urlSchemes: ["http"] }, settingsOf],
     [
       "targets.json",
-      { default_target: "a", targets: { a: { type: "web", url: "http://a.test" }, b: { type: "sim", apps: "." } } },
+      {
+        default_target: "a",
+        targets: { a: { type: "web", url: "http://a.test" }, b: { type: "sim", apps: "." } },
+      },
       (places, env) => new TargetCatalog(places, env, settingsOf(places, env), undefined),
     ],
     [
@@ -164,7 +184,12 @@ describe("past a limit, a file is refused", () => {
     ["brackets", `a: ${"[".repeat(9000)}`, 1, tooDeep],
     ["dashes", `${"- ".repeat(4000)}a`, 1, tooDeep],
     ["indents", linesOf(300, (at) => `${" ".repeat(at)}a:`), 102, tooDeep],
-    ["a chain of aliases", `a: &a ${"[".repeat(60)}${"]".repeat(60)}\nb: ${"[".repeat(60)}*a${"]".repeat(60)}`, 2, tooDeep],
+    [
+      "a chain of aliases",
+      `a: &a ${"[".repeat(60)}${"]".repeat(60)}\nb: ${"[".repeat(60)}*a${"]".repeat(60)}`,
+      2,
+      tooDeep,
+    ],
     ["an alias bomb", bomb("[]", 9), 7, /aliases written out/],
     ["a bomb of long texts", bomb("x".repeat(9000), 2), 8, /aliases written out/],
     ["a bomb of merges", bomb("{}", 9).replace(/\[(.*)\]/g, "{ <<: [$1] }"), 7, /aliases written out/],
@@ -216,6 +241,12 @@ describe("past a limit, a file is refused", () => {
   });
 });
 
+test("a journal with one endless line is refused", async () => {
+  const path = workspace().write("events.jsonl", `${textAt("journal/runs/shop-sim.jsonl").split("\n")[0]}\n`);
+  truncateSync(path, 2 ** 30);
+  await expect(show(new JournalReader(path), {})).rejects.toThrow(/events\.jsonl:2: this line is over 32 MB/);
+});
+
 describe("within the limits", () => {
   test("an anchor is used a thousand times, and blank lines mean nothing", () => {
     const uses = `steps:\n  - &go { tap: Go }\n${"  - *go\n".repeat(1000)}`;
@@ -246,9 +277,14 @@ describe("within the limits", () => {
     expect(() => read("skill.md", `## Steps${blanks}x`)).toThrow(/no "## Steps" heading/);
     expect(() => read("skill.md", `## Steps\n<!--${blanks}x`)).toThrow(/:2: This is not a step/);
     expect(() => read("scene.md", scene("- ".repeat(4500)))).toThrow(/needs a name/);
-    expect(() => read("scene.md", scene(`a: drag at ${digits},${digits} by ${digits}!`))).toThrow(/not a control/);
+    expect(() => read("scene.md", scene(`a: drag at ${digits},${digits} by ${digits}!`))).toThrow(
+      /not a control/,
+    );
     expect(read("APP.md", app(`- element row: "a"${blanks}x`))[1].screens.size).toBe(1);
-    expect(read("APP.md", app("## Structure", `tabs: A ${"(".repeat(4000)}${blanks.slice(5000)}x)`, "B"))[0].guide.tabs).toEqual(["A B"]);
+    expect(
+      read("APP.md", app("## Structure", `tabs: A ${"(".repeat(4000)}${blanks.slice(5000)}x)`, "B"))[0].guide
+        .tabs,
+    ).toEqual(["A B"]);
     expect(read("flow.yaml", `- inputText: '\${${'"'.repeat(200)}'`).unsupported).toEqual([]);
     expect(liftSecrets("@".repeat(9000), []).secrets).toEqual({});
     const open = "${A:-".repeat(300_000);

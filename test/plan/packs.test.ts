@@ -145,6 +145,19 @@ describe.skipIf(!hasProgram(spawnSync("git", ["--version"]).status === 0, "Insta
     expect((await firstEntry(space, { lock: "locked" })).sample.sourceFolder).toContain(installed.folder);
   });
 
+  test("keeps no token of its address, in its folder or in a lock", async () => {
+    const { space, repo, commit } = repository();
+    commit("1.0.0");
+    // git takes the folder in the address's place, and so connects to nothing.
+    const address = "https://ann:hunter2-token@git.invalid/kit.git";
+    const instead = { GIT_CONFIG_KEY_0: `url.${repo}.insteadOf`, GIT_CONFIG_VALUE_0: address };
+    await installPack(address, { env: { ...space.env, GIT_CONFIG_COUNT: "1", ...instead } });
+    usePlan(space, "kit/chat@1");
+    await load(space);
+    expect(pins(space)[0].resolved.source.url).toContain("git.invalid/kit.git");
+    expect(space.filesHolding("hunter2-token")).toEqual([]);
+  });
+
   test("that is unsound leaves nothing behind", async () => {
     const { space, repo, commit, install, packs } = repository();
     commit("1.0.0", "../out");

@@ -53,7 +53,8 @@ function refusal(file: string, reason: string): UnsoundSnapshot {
 function parse(file: string): Tree {
   const stats = statSync(file);
   // Reading a pipe would never end.
-  if (!stats.isFile() || stats.size > LARGEST_SNAPSHOT_MB * 2 ** 20) throw new Error("it is no file of a snapshot's size");
+  if (!stats.isFile() || stats.size > LARGEST_SNAPSHOT_MB * 2 ** 20)
+    throw new Error("it is no file of a snapshot's size");
   const text = decodeText(readFileSync(file));
   const damaged = (place: string, how: string) =>
     new SnapshotError("SNAPSHOT_DECODE_FAILED", `${place} is corrupt or half-written: ${how}.`);

@@ -9,7 +9,7 @@ import { poll } from "./polling.js";
 import type { Processes } from "./processes.js";
 
 const MOST_DENIED = 100;
-const LONGEST_MATCH_MS = 20_000;
+export const LONGEST_MATCH_MS = 20_000;
 
 /** The line in which the first match begins. Undefined when the time is up, or nothing more can be printed. */
 export async function awaitLog(

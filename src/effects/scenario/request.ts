@@ -5,7 +5,7 @@ import { tryJson } from "../../model/json.js";
 import { soundsSecret } from "../../model/secret.js";
 import { quote } from "../../model/text.js";
 
-const LARGEST_BODY_MB = 32;
+export const LARGEST_BODY_MB = 32;
 const MOST_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;

@@ -17,7 +17,7 @@ import { Session } from "../../runtime/session.js";
 import type { Setup } from "../../runtime/setup.js";
 import { Clients } from "./clients.js";
 
-const BODY_LIMIT = 4 << 20;
+export const BODY_LIMIT = 4 << 20;
 const CONNECTED_MS = 30_000;
 const NOT_JSON = "The body is not JSON. Send one JSON-RPC message.";
 const SERVER_ERROR = -32000;

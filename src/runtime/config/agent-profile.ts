@@ -46,7 +46,9 @@ const KEYS = Object.keys({ ...apiSchema.shape, ...commandSchema.shape });
 export function parseProfile(text: string, file: string): Profile {
   const library = createRequire(import.meta.url)("yaml") as typeof import("yaml");
   const fail = (line: number, why: string) =>
-    new InputError(`${file}:${line}: ${why.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase()).replace(/([^.?])$/, "$1.")}`);
+    new InputError(
+      `${file}:${line}: ${why.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase()).replace(/([^.?])$/, "$1.")}`,
+    );
   const rows = rowsOf(text, fail);
   const lineOf = (key: PropertyKey | undefined) =>
     rows.findIndex((row) => row.trimStart().startsWith(`${String(key)}:`)) + 1 || 1;
@@ -83,8 +85,9 @@ function mended(text: string): string {
       (_, key: string, rest: string) => key + JSON.stringify(rest),
     )
     .replace(/^args:[ \t]*\[.*\]/m, (row) =>
-      row.replace(/"(?:\\.|[^"\\])*"|'[^']*'|(?<![^\s,[\]"'])(?=[^\s,[\]"']*\$\{\w+\})([^\s,[\]"']+)/g, (whole, bare?: string) =>
-        bare ? JSON.stringify(bare) : whole,
+      row.replace(
+        /"(?:\\.|[^"\\])*"|'[^']*'|(?<![^\s,[\]"'])(?=[^\s,[\]"']*\$\{\w+\})([^\s,[\]"']+)/g,
+        (whole, bare?: string) => (bare ? JSON.stringify(bare) : whole),
       ),
     );
 }

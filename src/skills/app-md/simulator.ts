@@ -1,5 +1,13 @@
 import { quote } from "../../model/text.js";
-import { checkVersion, findEntry, Problems, readDocument, textOf, type Entry, type Section } from "./document.js";
+import {
+  checkVersion,
+  findEntry,
+  Problems,
+  readDocument,
+  textOf,
+  type Entry,
+  type Section,
+} from "./document.js";
 import { readIcon } from "./options.js";
 import { readChoice, readId, unquote } from "./phrase.js";
 import { readDialog, readObstacle, readScreen } from "./sections.js";

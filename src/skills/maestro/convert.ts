@@ -103,7 +103,9 @@ export function convertFlow(root: Flow, stem: string, sources: Sources): Convert
     if (trail.includes(next))
       throw new InputError(`${flow.file}:${line}: The flows include each other in a cycle: ${files}.`);
     if (trail.length > DEEPEST_SUBFLOW)
-      throw new InputError(`${flow.file}:${line}: Subflows are nested over ${DEEPEST_SUBFLOW} deep. Flatten some.`);
+      throw new InputError(
+        `${flow.file}:${line}: Subflows are nested over ${DEEPEST_SUBFLOW} deep. Flatten some.`,
+      );
     return played(next, inner).lines;
   }
 

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, type Document } from "yaml";
+import { isMap, isScalar, isSeq, type Document } from "yaml";
 import { isObject } from "../../model/json.js";
 import { failureIn } from "../bounds.js";
 import { readYaml } from "../yaml.js";

@@ -51,7 +51,11 @@ export class Scope {
     let length = 0;
     filled.text = written.text.replace(placeholder, (_, name?: string, fallback?: string) => {
       if (name === undefined) return "$";
-      if (++this.lookups > MOST_PLAN_LOOKUPS || open.length > DEEPEST_PLAN_VARIABLE || length > LONGEST_PLAN_VALUE)
+      if (
+        ++this.lookups > MOST_PLAN_LOOKUPS ||
+        open.length > DEEPEST_PLAN_VARIABLE ||
+        length > LONGEST_PLAN_VALUE
+      )
         throw new InputError(
           `${written.place}: Its variables hold one another too many times. Write some out.`,
         );

@@ -54,7 +54,9 @@ export function readDocument<Schema extends z.ZodType>(
   const tree = filled(valueOf(document.contents, document), [], (text, path) =>
     placeholders.fill(text, lookup, (use) => {
       if (uses.push({ ...use, path }) > MOST_PLACEHOLDERS)
-        throw new InputError(`${placeOf(path)}: It uses variables over ${MOST_PLACEHOLDERS} times. Divide it.`);
+        throw new InputError(
+          `${placeOf(path)}: It uses variables over ${MOST_PLACEHOLDERS} times. Divide it.`,
+        );
     }),
   );
   removeKey(tree, ["version"]);

@@ -1,5 +1,6 @@
 import type { LogPattern } from "../../model/chore.js";
 import { InputError } from "../../model/errors.js";
+import { DEEPEST_LOG_PATTERN, LONGEST_LOG_PATTERN } from "../../model/limits.js";
 import { quote } from "../../model/text.js";
 import {
   ANY,
@@ -13,8 +14,6 @@ import {
   union,
 } from "./log-classes.js";
 
-const DEEPEST = 100;
-const LONGEST = 10_000;
 const CONTROLS: Record<string, string> = { a: "\x07", f: "\f", t: "\t", n: "\n", r: "\r", v: "\v" };
 const CODE = /\\(?:[xuU]\{([\da-fA-F]{1,8})\}|x([\da-fA-F]{2})|u([\da-fA-F]{4})|U([\da-fA-F]{8}))/y;
 
@@ -25,8 +24,10 @@ const CODE = /\\(?:[xuU]\{([\da-fA-F]{1,8})\}|x([\da-fA-F]{2})|u([\da-fA-F]{4})|
 export function compileLogPattern({ pattern, flags = "" }: LogPattern): RegExp {
   const [unknown] = /[^imsxU]/u.exec(flags) ?? [];
   if (unknown) throw new InputError(`${quote(unknown)} is not a pattern's flag. Use any of imsxU.`);
-  if (pattern.length > LONGEST)
-    throw new InputError(`A pattern may have ${LONGEST} characters. Divide this one into several.`);
+  if (pattern.length > LONGEST_LOG_PATTERN)
+    throw new InputError(
+      `A pattern may have ${LONGEST_LOG_PATTERN} characters. Divide this one into several.`,
+    );
   const whole = new Translation(pattern, `${flags}u`, false);
   const source = whole.all();
   if (whole.caseless.size < 2) return new RegExp(source, whole.caseless.has(true) ? "iu" : "u");
@@ -94,7 +95,7 @@ class Translation {
   }
 
   private group(depth: number): string | undefined {
-    if (depth > DEEPEST) this.fail("its groups lie too deep. Flatten them");
+    if (depth > DEEPEST_LOG_PATTERN) this.fail("its groups lie too deep. Flatten them");
     if (this.take(/\?<?[=!]/y)) this.fail("Rust's patterns cannot look ahead or behind. Use deny with allow");
     const outer = this.flags;
     const [, on = "", off = "", end] = this.take(/\?(?!\))([imsxuUR]*)(?:-([imsxuUR]+))?([:)])/y) ?? [];
@@ -131,13 +132,13 @@ class Translation {
   }
 
   private bracket(depth: number): string {
-    if (depth > DEEPEST) this.fail("its brackets lie too deep. Flatten them");
+    if (depth > DEEPEST_LOG_PATTERN) this.fail("its brackets lie too deep. Flatten them");
     const isNegated = this.take(/\^/y);
     let set = this.members(depth);
     for (let found; (found = this.take(/&&|--|~~/y));) {
       set = combine(set, found[0], this.members(depth));
       // Each ~~ doubles it.
-      if (set.length > 10 * LONGEST) this.fail("its class is too intricate. List its characters");
+      if (set.length > 10 * LONGEST_LOG_PATTERN) this.fail("its class is too intricate. List its characters");
     }
     this.take(/\]/y);
     return isNegated ? complement(set) : set;
