@@ -169,3 +169,8 @@ export function pointsOf(action: Action): Point[] {
 export function leadsAway({ kind }: Pick<Action, "kind">): boolean {
   return /^(launch|reset|open|back|home|spotlight|app_switcher|focus)$/.test(kind);
 }
+
+/** The variables among a call's recorded arguments, each with its handle. */
+export function handlesIn(vars: unknown): [name: string, handle: Handle][] {
+  return Object.entries(z.record(z.string(), handleSchema).catch({}).parse(vars));
+}

@@ -4,7 +4,7 @@ import type { HealthCheck, Target, TargetStatus } from "../effects/targets/targe
 import { InputError, messageOf, Refusal } from "../model/errors.js";
 import { plural } from "../model/text.js";
 import { statusFields } from "../tools/desktop/looks.js";
-import type { Tool } from "../tools/tool.js";
+import type { DeviceQuery, Tool } from "../tools/tool.js";
 import type { LiveRun } from "./live.js";
 import { probeTarget } from "./probe.js";
 import type { Setup } from "./setup.js";
@@ -18,6 +18,24 @@ const stateNames = {
   windowless: "no window",
   lost: "not running",
 };
+
+/** Answers a question about a device. `hidden` holds the tools that the user's rules close. */
+export function deviceReport(
+  query: DeviceQuery,
+  run: LiveRun,
+  setup: Setup,
+  hidden: Tool[],
+): Promise<string> {
+  const { about, target = run.activeTarget } = query;
+  const reports = {
+    status: () => statusReport(run, target, setup, hidden),
+    desk: () => deskReport(run, target, setup, hidden),
+    health: () => healthReport(run, target, setup),
+    orientation: () => orientationReport(run, target),
+    targets: () => targetsReport(run, setup),
+  };
+  return reports[about]();
+}
 
 function sizeText({ size }: TargetStatus): string {
   return `${size.w}x${size.h}`;
@@ -33,13 +51,13 @@ async function freshStatus(target: Target): Promise<TargetStatus> {
   return target.status();
 }
 
-export async function orientationReport(run: LiveRun, name: string): Promise<string> {
+async function orientationReport(run: LiveRun, name: string): Promise<string> {
   const status = await freshStatus(run.gateway.device(name).target);
   if (status.size.w === 0) throw new InputError(status.detail ?? "The target has not answered. Try again.");
   return `Orientation: ${orientation(status)} (window: ${sizeText(status)})`;
 }
 
-export async function statusReport(
+async function statusReport(
   run: LiveRun,
   name: string,
   { permissions, warnings }: Setup,
@@ -81,7 +99,7 @@ function hiddenLines(hidden: Tool[], permissions: Setup["permissions"]): string[
 }
 
 /** `status` in the desktop's vocabulary. */
-export async function deskReport(
+async function deskReport(
   run: LiveRun,
   name: string,
   { permissions, warnings, settings }: Setup,
@@ -105,7 +123,7 @@ export async function deskReport(
   });
 }
 
-export async function targetsReport(run: LiveRun, { targets, policy }: Setup): Promise<string> {
+async function targetsReport(run: LiveRun, { targets, policy }: Setup): Promise<string> {
   const about = async (name: string) => {
     try {
       const { gateway } = run;
@@ -123,7 +141,7 @@ export async function targetsReport(run: LiveRun, { targets, policy }: Setup): P
   return (await Promise.all(targets.names.map(line))).join("\n");
 }
 
-export async function healthReport(
+async function healthReport(
   run: LiveRun,
   target: string,
   { permissions, warnings, settings }: Setup,

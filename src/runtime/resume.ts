@@ -3,7 +3,6 @@ import { lockDevice } from "../effects/lock.js";
 import { JournalReader } from "../journal/reader.js";
 import { readSkillRun } from "../journal/skill-run.js";
 import { JournalWriter } from "../journal/writer.js";
-import type { EffectOf } from "../model/effect.js";
 import { InputError, Refusal } from "../model/errors.js";
 import { BEHAVIOUR_VERSION, type EventOf } from "../model/event.js";
 import type { JobOutcome } from "../model/job.js";
@@ -12,7 +11,8 @@ import { diagnoseFailure } from "../tools/diagnosis.js";
 import { runScenario } from "../tools/scenario.js";
 import type { Environment, Places } from "./config/places.js";
 import { replayText, replayWith } from "./replay.js";
-import { Session, type CallOptions, type Resumption } from "./session.js";
+import { briefIn, pursuitIn } from "./resumption.js";
+import { Session, type CallOptions } from "./session.js";
 import { loadSetup } from "./setup.js";
 
 export interface Resumable {
@@ -85,33 +85,6 @@ export async function prepareResume(
     release();
     throw error instanceof Refusal ? new InputError(error.message) : error;
   }
-}
-
-async function briefIn(reader: JournalReader, call: EventOf<"call">): Promise<Resumption["briefed"]> {
-  let [briefed, target] = [undefined as Resumption["briefed"], ""];
-  await reader.read((event) => {
-    if (event.type === "done" && event.call < call.seq) briefed = undefined;
-    if (event.type === "request" && event.effect.type === "brief") ({ target } = event.effect);
-    if (event.type === "result" && event.status === "ok" && event.value.type === "brief")
-      briefed = { brief: event.value.brief, target };
-  });
-  return briefed;
-}
-
-/** What the agent was told in that call, and the last handle that the run gave out. */
-async function pursuitIn(reader: JournalReader, call: EventOf<"call">): Promise<Resumption["pursuit"]> {
-  const pursuit: Resumption["pursuit"] = { handles: 0, advised: [] };
-  let asked: EffectOf<"advice"> | undefined;
-  await reader.read((event) => {
-    if (event.type !== "call" && event.type !== "request" && event.type !== "result") return;
-    for (const [, number] of JSON.stringify(event).matchAll(/"handle":"t(\d+)"/g))
-      pursuit.handles = Math.max(pursuit.handles, Number(number));
-    if (event.seq < call.seq) return;
-    if (event.type === "request" && event.effect.type === "advice") asked = event.effect;
-    if (asked && event.type === "result" && event.status === "ok" && event.value.type === "advice")
-      pursuit.advised.push({ effect: asked, advice: event.value.advice });
-  });
-  return pursuit;
 }
 
 function claim({ locks }: Places, path: string): () => void {

@@ -1,12 +1,6 @@
-import { resolve } from "node:path";
 import { filter, Subject, takeWhile, type Observable } from "rxjs";
-import { z } from "zod";
 import type { GatewayOptions } from "../effects/gateway-types.js";
-import { Gateway } from "../effects/gateway.js";
 import type { Sampler } from "../effects/models/sampler.js";
-import { Natives } from "../effects/natives.js";
-import { liesUnder } from "../effects/reach.js";
-import type { SkillProgress } from "../effects/skills/restore.js";
 import { openTarget as openBySpec } from "../effects/targets/open.js";
 import { Vault } from "../effects/vault.js";
 import { maskErrorsWith, maskInPlace } from "../journal/debug.js";
@@ -14,37 +8,24 @@ import type { StoredImage } from "../journal/frames.js";
 import { FrameCap } from "../journal/prune/cap.js";
 import { MEGABYTE } from "../journal/prune/stock.js";
 import { JournalFailure, JournalWriter } from "../journal/writer.js";
-import { handleSchema } from "../model/action.js";
-import type { EffectOf } from "../model/effect.js";
 import { InputError, Refusal } from "../model/errors.js";
 import type { EventOf, JournalEvent, Unstamped } from "../model/event.js";
-import type { Brief } from "../model/exploration.js";
-import type { Advice } from "../model/goal.js";
 import type { JobOutcome } from "../model/job.js";
-import { soundsSecret } from "../model/secret.js";
 import { SnapshotError } from "../model/snapshot.js";
 import { takeSnapshot, unlistedInspectTool } from "../tools/inspect/index.js";
 import type { InspectQuery } from "../tools/inspect/query.js";
 import { page } from "../tools/paging.js";
-import type {
-  Arguments,
-  DeviceQuery,
-  JobTool,
-  Query,
-  QueryTool,
-  Sequel,
-  SkillQuery,
-  Tool,
-} from "../tools/tool.js";
-import { AgentCatalog } from "./config/agents.js";
-import { checkGuestTarget, isOpenToGuests } from "./config/guests.js";
+import type { DeviceQuery, JobTool, Query, QueryTool, SkillQuery, Tool } from "../tools/tool.js";
+import { checkAhead } from "./check-ahead.js";
+import { isOpenToGuests } from "./config/guests.js";
 import type { Inspector, Reading } from "./inspect/inspector.js";
 import { readsTarget } from "./inspect/sources.js";
 import { LiveRun } from "./live.js";
 import { Loop } from "./loop.js";
-import { emitTreeOf } from "./plan/emit/place.js";
-import type { Standing } from "./replay.js";
-import { deskReport, healthReport, orientationReport, statusReport, targetsReport } from "./reports.js";
+import { gatewayFor } from "./open-gateway.js";
+import { deviceReport } from "./reports.js";
+import { restore, type Resumption } from "./resumption.js";
+import { sequelText } from "./sequels.js";
 import type { Setup } from "./setup.js";
 import { SkillDesk } from "./skill-desk.js";
 import { version } from "./version.js";
@@ -55,17 +36,6 @@ export interface CallOptions {
   follow?: (steps: Observable<EventOf<"step">>, places: Observable<EventOf<"place">>) => void;
   /** The caller reads what follows from the journal itself. */
   withoutSequel?: boolean;
-}
-
-export interface Resumption {
-  journal: JournalWriter;
-  standing: Standing;
-  /** Absent unless a skill had been loaded. */
-  progress?: SkillProgress;
-  /** Absent unless the machines had been briefed on an app. */
-  briefed?: { brief: Brief; target: string };
-  pursuit: { handles: number; advised: { effect: EffectOf<"advice">; advice: Advice }[] };
-  vars: Record<string, string>;
 }
 
 export interface CallResult {
@@ -181,18 +151,12 @@ export class Session {
   }
 
   /** Takes up a run whose process died, and serves the call that it was in. */
-  async resume(
-    { journal, standing, progress, briefed, pursuit, vars }: Resumption,
-    { follow }: CallOptions,
-  ): Promise<JobOutcome> {
+  async resume(resumption: Resumption, { follow }: CallOptions): Promise<JobOutcome> {
+    const { journal, standing } = resumption;
     const run = this.runOn(journal, standing.loop);
     const [call] = standing.calls.values();
     try {
-      this.vault.continueAfter(pursuit.handles);
-      if (progress) await run.gateway.restore(progress, vars);
-      else this.restoreVariables(call?.args.vars, vars);
-      for (const { effect, advice } of pursuit.advised) run.gateway.restoreAdvice(effect, advice, vars);
-      if (briefed) run.gateway.restoreBrief(briefed.brief, briefed.target, vars);
+      await restore(resumption, run.gateway, this.vault, this.setup.env);
     } catch (error) {
       // The run must stay open to another try.
       this.live = undefined;
@@ -200,15 +164,6 @@ export class Session {
     }
     follow?.(...factsOf(journal.events, call?.seq ?? 0));
     return run.takeOver(standing);
-  }
-
-  private restoreVariables(sealed: unknown, vars: Record<string, string>): void {
-    for (const [name, handle] of handlesIn(sealed)) {
-      const value = vars[name] ?? this.setup.env[name];
-      if (value === undefined)
-        throw new InputError(`To go on, the run needs ${name} again. Give it with --var ${name}=value.`);
-      this.vault.restore(handle, value, soundsSecret(name));
-    }
   }
 
   close(status: "done" | "failed" = "done"): Promise<void> {
@@ -230,21 +185,9 @@ export class Session {
     raw: unknown,
     { signal, follow, withoutSequel }: CallOptions,
   ): Promise<CallResult> {
-    const { tuning, policy } = this.setup;
+    const { tuning } = this.setup;
     const args = this.vault.maskTexts(tool.admit(raw, this.vault, tuning));
-    const { source } = tool.plan(args, tuning);
-    if (typeof args.output_dir === "string") this.placeAt(args.output_dir);
-    if (args.emit === true) emitTreeOf(z.string().optional().parse(args.output_dir), this.setup);
-    if (typeof args.save === "string") this.placeAt(args.save, "a file");
-    // The gateway checks each action too, but a batch should not stop half-way for what is known now.
-    for (const { type } of "steps" in source ? source.steps : []) {
-      const refusal = policy.refusalOfStep(type);
-      if (refusal) throw new InputError(refusal);
-    }
-    for (const { under } of "operations" in source ? source.operations : []) {
-      const refusal = under && policy.refusalOfTool(under);
-      if (refusal) throw new InputError(refusal);
-    }
+    checkAhead(tool.plan(args, tuning), args, this.setup);
     if (signal?.aborted) return { text: "Cancelled before its turn came.", isError: true };
     const run = this.run();
     const call = run.call(tool.name, args, tool.toolset === "desktop" ? tool.toolset : undefined);
@@ -254,10 +197,11 @@ export class Session {
     try {
       const outcome = await call.outcome;
       const { text: lead, isError, picture, sequel } = tool.reply(outcome, args);
-      const text =
-        sequel && !withoutSequel
-          ? [lead, await this.sequelText(run, sequel, call.seq, args)].filter(Boolean).join("\n\n")
-          : lead;
+      const more =
+        sequel &&
+        !withoutSequel &&
+        (await sequelText(sequel, { run, call: call.seq, args }, this.setup, this.vault));
+      const text = [lead, more].filter(Boolean).join("\n\n");
       const image = picture && run.gateway.frames.get(picture.frame);
       return { text, isError, image, isPictureFirst: tool.toolset === "desktop", outcome, seq: call.seq };
     } finally {
@@ -266,55 +210,14 @@ export class Session {
     }
   }
 
-  private placeAt(path: string, what = "an output_dir"): string {
-    const { cwd, reach } = this.setup.skills;
-    if (!reach || liesUnder(resolve(cwd, path), reach)) return resolve(cwd, path);
-    throw new InputError(`A tool writes only under ${reach.join(", ")}. Choose ${what} there.`);
-  }
-
-  private async sequelText(
-    { journal: { path }, gateway }: LiveRun,
-    sequel: Sequel,
-    call: number,
-    args: Arguments,
-  ): Promise<string> {
-    if (sequel.about === "goal" || sequel.about === "reasoned") await gateway.framesKept();
-    if (sequel.about === "goal")
-      return (
-        await (await import("./save-goal.js")).saveGoal(path, this.placeAt(sequel.file, "a file"), call)
-      ).text;
-    if (sequel.about === "reasoned") {
-      const vars = handlesIn(args.vars).map(([name, handle]) => [name, this.vault.open(handle)] as const);
-      return (await import("./compile-run.js")).compileReasoned(path, this.setup, Object.fromEntries(vars));
-    }
-    const { about, folder, emit } = sequel;
-    // With emit the folder is the tree's, and the skills stay with the run.
-    const place = folder === undefined || emit ? undefined : this.placeAt(folder);
-    if (about === "captured") return (await import("./led-skill.js")).capturedText(path);
-    await gateway.framesKept();
-    const emitting = emit ? (await import("./plan/emit/index.js")).emitterFor(folder, this.setup) : undefined;
-    if (about === "finished") return (await import("./led-skill.js")).finishedText(path, place, emitting);
-    const { harvest, harvestText } = await import("./explorations.js");
-    const found = await harvest(path, place, emitting);
-    return found ? harvestText(found) : "";
-  }
-
   private async answer(tool: QueryTool, raw: unknown, options: CallOptions): Promise<CallResult> {
     const { query, page: number } = tool.ask(raw);
     if (query.about === "snapshot") return this.inspect(query, options);
     const { setup } = this;
     if (isAboutDevice(query)) {
       const run = this.run();
-      const { target = run.activeTarget } = query;
       const hidden = this.offered.filter((offered) => this.refusalOf(offered) !== undefined);
-      const reports = {
-        status: () => statusReport(run, target, setup, hidden),
-        desk: () => deskReport(run, target, setup, hidden),
-        health: () => healthReport(run, target, setup),
-        orientation: () => orientationReport(run, target),
-        targets: () => targetsReport(run, setup),
-      };
-      const text = this.vault.mask(await reports[query.about]());
+      const text = this.vault.mask(await deviceReport(query, run, setup, hidden));
       if (!this.closing) this.note({ type: "query", tool: tool.name });
       return { text, isError: false };
     }
@@ -360,33 +263,9 @@ export class Session {
   }
 
   private runOn(journal: JournalWriter, loop: Loop): LiveRun {
-    const { places, targets, policy, skills, env, settings, native } = this.setup;
-    const gateway = new Gateway({
-      ...{ journal, vault: this.vault, policy, skills, env, openTarget: this.openTarget },
-      natives: new Natives(native),
-      readsByOcr: settings.screenDescriberMode === "ocr",
-      specOf: (name) => {
-        if (this.setup.isGuest) checkGuestTarget(name, targets.specOf(name), places, env);
-        return targets.specOf(name);
-      },
-      phoneName: () => targets.phoneName(),
-      locks: places.locks,
-      turns: this.turns,
-      stage: this.stage,
-      timeLimitMs: settings.effectTimeoutSeconds * 1000,
-      saveFrames: settings.saveFrames,
-      frameCap: this.frameCap,
-      warn,
-      exploring: {
-        locale: settings.deviceLocale ?? (env.LC_ALL || env.LANG),
-        mostUnclassified: settings.calibrationStrict ? settings.calibrationUnclassifiedThreshold : undefined,
-      },
-      models: {
-        catalog: new AgentCatalog(places, env, settings, warn),
-        sampler: () => this.sampler?.(),
-        imageWidth: settings.visionImageWidth,
-      },
-    });
+    const { vault, openTarget, turns, stage, frameCap } = this;
+    const parts = { journal, vault, openTarget, turns, stage, frameCap, warn };
+    const gateway = gatewayFor(this.setup, parts, () => this.sampler?.());
     journal.events.subscribe(this.written);
     journal.events.subscribe({ complete: maskErrorsWith((text) => this.vault.mask(text)) });
     return (this.live = new LiveRun(journal, gateway, loop));
@@ -395,10 +274,6 @@ export class Session {
 
 function warn(text: string): void {
   process.stderr.write(`reprise: ${text}\n`);
-}
-
-function handlesIn(vars: unknown) {
-  return Object.entries(z.record(z.string(), handleSchema).catch({}).parse(vars));
 }
 
 function isAboutSkills(query: Query): query is SkillQuery {
