@@ -6,9 +6,9 @@ import { aimOfStep } from "../model/step.js";
 import { saysNo } from "../screen/judge/ruling.js";
 import { viewOf } from "../screen/refs.js";
 import { withApproach } from "./approach.js";
-import { CANCELLED } from "./consult/asking.js";
 import { consultMachine } from "./consult/index.js";
 import { effect, faultOf } from "./effect.js";
+import { CANCELLED_BEFORE_ACTING } from "./faults.js";
 import { playbackMachine, type PlaybackOutput } from "./playback.js";
 
 export interface DeskInput {
@@ -183,7 +183,7 @@ export const deskMachine = setup({
     const { sight, known, operated, startedAt, isCancelled } = context;
     const outcomes = operated.map(({ outcome }) => outcome);
     const isCut = isCancelled && current(context) !== undefined && !hasStopped(context);
-    const fault = context.fault ?? outcomes.at(-1)?.fault ?? (isCut ? CANCELLED : undefined);
+    const fault = context.fault ?? outcomes.at(-1)?.fault ?? (isCut ? CANCELLED_BEFORE_ACTING : undefined);
     const steps = outcomes.flatMap((outcome) => outcome.steps);
     return {
       sight,

@@ -1,6 +1,7 @@
 import { setup, type ActorLogic, type AnyMachineSnapshot } from "xstate";
 import type { LoadedSkill } from "../model/effect.js";
 import type { StepOutcome } from "../model/job.js";
+import { NEEDS_MODEL } from "./faults.js";
 import type { Memory } from "./remembered.js";
 import type { StepInput, StepOutput } from "./step-context.js";
 
@@ -28,8 +29,6 @@ export function lastLaunched(played: StepOutcome[], earlier?: string): string | 
 
 export type AideLogic = ActorLogic<AnyMachineSnapshot, { type: "cancel" }, AideInput>;
 
-const fault = { code: "needs_model", message: "Only a model could follow this step." } as const;
-
 /**
  * Playback hands a step that takes judgement to an aide, which acts through playback in turn. So the run
  * provides the real one, and the playback that an aide uses has this, which declines.
@@ -48,6 +47,6 @@ export const noAide: AideLogic = setup({
   output: ({ context: { step, target, sight, memory } }) => ({
     sight,
     memory,
-    outcome: { step, target, actions: 0, status: "failed", fault },
+    outcome: { step, target, actions: 0, status: "failed", fault: NEEDS_MODEL },
   }),
 });

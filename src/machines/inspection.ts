@@ -1,8 +1,9 @@
 import { assign, forwardTo, setup } from "xstate";
 import type { EffectEvent } from "../model/effect.js";
 import type { Fault, JobOutcome, Sight, Tuning } from "../model/job.js";
-import { CANCELLED } from "./consult/asking.js";
 import { effect, faultOf } from "./effect.js";
+import { CANCELLED_BEFORE_ACTING } from "./faults.js";
+import { LOOK } from "./plain-steps.js";
 import { playbackMachine, type PlaybackOutput } from "./playback.js";
 
 export interface InspectionInput {
@@ -34,7 +35,7 @@ export const inspectionMachine = setup({
         src: "playback",
         input: ({ context: { call, target, sight, tuning } }) => ({
           ...{ call, sight, tuning },
-          job: { target, source: { steps: [{ type: "look", picture: false }] }, patienceMs: 0, gated: false },
+          job: { target, source: { steps: [LOOK] }, patienceMs: 0, gated: false },
         }),
         onDone: { target: "looked", actions: assign({ look: ({ event }) => event.output.outcome }) },
       },
@@ -49,7 +50,7 @@ export const inspectionMachine = setup({
       on: {
         noted: "ended",
         mishap: { target: "ended", actions: assign({ fault: ({ event }) => faultOf(event) }) },
-        cancel: { target: "ended", actions: assign({ fault: CANCELLED }) },
+        cancel: { target: "ended", actions: assign({ fault: CANCELLED_BEFORE_ACTING }) },
       },
     },
     ended: { type: "final" },

@@ -9,6 +9,7 @@ import { mayNeedVision, seeingMachine, type SeeingInput, type SeeingOutput } fro
 import { advance, type Cursor } from "./cursor.js";
 import { effect, faultOf, outboxOf } from "./effect.js";
 import { errandMachine } from "./errand/index.js";
+import { CANCELLED_BEFORE_ACTING } from "./faults.js";
 import { lastLaunched, noAide, type AideOutput } from "./handover.js";
 import { unfilledAt, withMemory, type Memory } from "./remembered.js";
 import { windowLeft } from "./resolve-window.js";
@@ -187,7 +188,7 @@ export const playbackMachine = setup({
         },
         cancel: {
           target: "ended",
-          actions: assign({ fault: { code: "cancelled", message: "Cancelled before any action." } }),
+          actions: assign({ fault: CANCELLED_BEFORE_ACTING }),
         },
       },
     },

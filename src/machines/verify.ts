@@ -41,10 +41,10 @@ export function verify(attempt: Attempt, before: Screen | undefined, after: Scre
     return { note: "No field had the keyboard, so the keys went to the window, and cannot be read back." };
   if (step.type === "type" && before?.window && attempt.element && promptsForSecret(attempt.element))
     return readEcho("hidden");
-  return { fault: faultOf(attempt, before, after) };
+  return { fault: faultAfter(attempt, before, after) };
 }
 
-function faultOf(attempt: Attempt, before: Screen | undefined, after: Screen): Fault | undefined {
+function faultAfter(attempt: Attempt, before: Screen | undefined, after: Screen): Fault | undefined {
   const { step } = attempt;
   const unchanged = () => before !== undefined && looksTheSame(before, after);
   switch (step.type) {

@@ -4,7 +4,7 @@ import {
   SetLevelRequestSchema,
   type LoggingLevel,
 } from "@modelcontextprotocol/sdk/types.js";
-import { stepLabel, stepText } from "../model/describe.js";
+import { playedText } from "../model/describe.js";
 import type { Session } from "../runtime/session.js";
 
 const rankOf = (level: LoggingLevel) => LoggingLevelSchema.options.indexOf(level);
@@ -21,7 +21,7 @@ export function offerLog(server: Server, session: Session): () => void {
     if (event.type !== "step") return;
     const level = event.status === "failed" ? "warning" : "info";
     if (rankOf(level) < least) return;
-    const data = `${stepText(event.step.type, stepLabel(event))}: ${event.status}`;
+    const data = `${playedText(event)}: ${event.status}`;
     // A client that has gone is noticed by the transport.
     server.sendLoggingMessage({ level, logger: `run ${session.runId}`, data }).catch(() => {});
   });

@@ -15,7 +15,7 @@ import { firstNeedingModel } from "../skills/needs-model.js";
 import { inspectPrompt, inspectPrompts } from "./inspect-prompts.js";
 
 /** Offers each skill as a prompt, after the inspector's own. Its variables are the arguments, but for secrets, which a model should not see. */
-export function offerSkills(server: Server, { skills, env, toolsets, isGuest }: Setup): void {
+export function offerPrompts(server: Server, { skills, env, toolsets, isGuest }: Setup): void {
   const offered = () => (isGuest ? [] : listedSkills(skills));
   const inspects = toolsets.includes("inspect");
   server.setRequestHandler(ListPromptsRequestSchema, () => ({

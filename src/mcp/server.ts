@@ -20,7 +20,7 @@ import {
 } from "rxjs";
 import { samplerOf } from "../effects/models/sampler.js";
 import { debugError } from "../journal/debug.js";
-import { stepLabel, stepText } from "../model/describe.js";
+import { playedText } from "../model/describe.js";
 import type { EventOf } from "../model/event.js";
 import { suggestion } from "../model/suggest.js";
 import { plural } from "../model/text.js";
@@ -32,7 +32,7 @@ import { snapshotShelf } from "./inspect-resources.js";
 import { instructionsFor } from "./instructions.js";
 import { journalShelf } from "./journal-resources.js";
 import { offerLog } from "./logging.js";
-import { offerSkills } from "./prompts.js";
+import { offerPrompts } from "./prompts.js";
 import { offerResources } from "./resources.js";
 import { toolResult } from "./result.js";
 
@@ -97,7 +97,7 @@ export function createServer(session: Session, { isBack = false } = {}): Server 
       return result;
     },
   );
-  offerSkills(server, session.setup);
+  offerPrompts(server, session.setup);
   const shelves = session.setup.toolsets.includes("inspect") ? [snapshotShelf(session)] : [];
   const stops = [
     announceToolChanges(server, session),
@@ -117,7 +117,7 @@ function listing({ name, description, schema, changes, harmless }: Tool): Listed
 function progressOf(steps: Observable<EventOf<"step">>): Observable<string> {
   const ended = steps.pipe(ignoreElements(), endWith(true));
   return steps.pipe(
-    map((fact) => `Step ${fact.index + 1}, ${stepText(fact.step.type, stepLabel(fact))}: ${fact.status}`),
+    map((fact) => `Step ${fact.index + 1}, ${playedText(fact)}: ${fact.status}`),
     startWith(undefined),
     switchMap((message) =>
       interval(HEARTBEAT_MS).pipe(

@@ -99,13 +99,17 @@ export interface Grouping {
 }
 
 /** mirroir's form of a diagnosis. */
-export const adviceSchema = z.object({
+export const failureAdviceSchema = z.object({
   analysis: z.string(),
   suggested_fixes: z.array(z.object({ field: z.string(), was: z.string(), should_be: z.string() })),
   confidence: z.enum(["high", "medium", "low"]),
 });
 
-export type Advice = z.infer<typeof adviceSchema> & { agent: string; model: string; tokens: number };
+export type FailureAdvice = z.infer<typeof failureAdviceSchema> & {
+  agent: string;
+  model: string;
+  tokens: number;
+};
 
 export interface Consulted {
   judging?: Judging;
@@ -114,5 +118,5 @@ export interface Consulted {
   found?: Found;
   checked?: Checked;
   grouping?: Grouping;
-  advice?: Advice;
+  advice?: FailureAdvice;
 }

@@ -115,6 +115,10 @@ export function stepText(type: string, label: string): string {
   return label ? `${type} ${quote(label, 80)}` : type;
 }
 
+export function playedText(played: PlayedStep): string {
+  return stepText(played.step.type, stepLabel(played));
+}
+
 export function swipeDirection({ from, to }: { from: Point; to: Point }) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   if (Math.abs(dx) > Math.abs(dy)) return dx < 0 ? "left" : "right";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { boxSchema, sizeSchema, windowSchema } from "./screen.js";
 
-export const deskWindowSchema = windowSchema.extend({ title: z.string(), minimised: z.boolean() });
+const deskWindowSchema = windowSchema.extend({ title: z.string(), minimised: z.boolean() });
 
 /** The machine behind a target, and its windows from front to back. Boxes and `view` are in the target's points. */
 export const deskSchema = z.object({

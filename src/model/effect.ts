@@ -157,13 +157,13 @@ export const effectSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("task"), task: taskSchema }),
 ]);
 
-export const pictureSchema = z.object({
+const pictureSchema = z.object({
   frame: z.string().describe("A file in the run's frames folder"),
   pixels: sizeSchema,
   region: boxSchema.describe("The part of the window that it shows, in points"),
 });
 
-export const skillSchema = z.object({
+const skillSchema = z.object({
   name: z.string(),
   path: z.string(),
   steps: z.array(stepSchema),

@@ -43,7 +43,7 @@ export const briefSchema = z.object({
   warnings: z.array(z.string()),
 });
 
-export const endingSchema = z.enum(["exhausted", "goal", "screens", "time", "lost", "cancelled", "failed"]);
+const endingSchema = z.enum(["exhausted", "goal", "screens", "time", "lost", "cancelled", "failed"]);
 
 /** How an exploration ended. Its screens and ways are the facts before it. */
 export const exploredSchema = z.object({

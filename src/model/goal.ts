@@ -66,7 +66,7 @@ export const costSchema = z.object({
   pictures: z.int(),
 });
 
-export const goalEndingSchema = z.enum([
+const goalEndingSchema = z.enum([
   ...["reached", "steps", "tokens", "time", "loop", "gave_up", "refused", "nonsense", "cancelled", "failed"],
 ] as const);
 

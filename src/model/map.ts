@@ -13,13 +13,13 @@ const spotShape = {
   repeated: z.boolean().optional().describe("Its screen has that label more than once"),
 };
 
-export const fillSchema = z.object({
+const fillSchema = z.object({
   ...spotShape,
   key: z.string().describe("The credential that goes into this field"),
   variable: z.string().describe("What a skill calls it"),
 });
 
-export const controlSchema = z.object({
+const controlSchema = z.object({
   ...spotShape,
   way: index.describe("Its place among the map's ways. A tab or a link that many screens show has one"),
   href: z.string().optional(),
@@ -69,7 +69,7 @@ export const waySchema = z.object({
 });
 
 /** A dialog that came unasked, and the label that dismissed it. */
-export const interruptionSchema = z.object({
+const interruptionSchema = z.object({
   title: z.string(),
   texts: z.array(z.string()),
   buttons: z.array(z.string()),

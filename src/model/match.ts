@@ -10,7 +10,7 @@ export const querySchema = z.object({
 });
 
 /** What a query found. All from `element` on is about the one hit that is meant. */
-export const matchSchema = z.object({
+const matchSchema = z.object({
   count: z.int().describe("Distinct hits; at most 1 where the last is meant"),
   visible: z.boolean().describe("A hit is rendered, though it may be out of view"),
   malformed: z.string().optional().describe("Why the selector cannot be used"),

@@ -7,7 +7,7 @@ export const alignSchema = z.enum(["left", "center", "right", "ends", "spread"])
 export const textSizeSchema = z.enum(["small", "normal", "large"]);
 
 /** The rules that reprise adds to the format. They filter, and score nothing. */
-export const shapeSchema = z.object({
+const shapeSchema = z.object({
   roles: z.array(leadSchema).optional(),
   align: z.array(alignSchema).optional(),
   size: z.array(textSizeSchema).optional(),
@@ -68,7 +68,7 @@ export const elementPatternSchema = z.object({
 });
 
 /** One kind of screen, by the element patterns that it shows. */
-export const recipeSchema = z.object({
+const recipeSchema = z.object({
   name: z.string(),
   required: z.array(z.string()),
   supporting: z.array(z.string()),

@@ -3,7 +3,7 @@ import { handleSchema } from "./action.js";
 import { costSchema } from "./goal.js";
 import { boxSchema, pointSchema } from "./screen.js";
 
-export const sceneBudgetSchema = z.object({ frames: z.int(), tokens: z.int(), seconds: z.int() });
+const sceneBudgetSchema = z.object({ frames: z.int(), tokens: z.int(), seconds: z.int() });
 
 function control<Gesture extends string, Shape extends z.ZodRawShape>(gesture: Gesture, shape: Shape) {
   return z.object({ name: z.string(), gesture: z.literal(gesture), ...shape });

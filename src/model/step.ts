@@ -12,17 +12,17 @@ import {
 import { choreShapes } from "./chore.js";
 import { boxSchema, pointSchema, roleSchema, sourceSchema, whichWindowSchema } from "./screen.js";
 
-export const labelSchema = z.object({
+const labelSchema = z.object({
   text: z.string(),
   role: roleSchema.optional(),
   near: z.string().optional().describe("The row or card that holds it, or a text on its line"),
   index: z.int().min(1).optional().describe("Which of several matches, from 1, in reading order"),
 });
 
-export const aimSchema = z.union([labelSchema, z.object({ ref: z.string() }), z.object({ at: pointSchema })]);
+const aimSchema = z.union([labelSchema, z.object({ ref: z.string() }), z.object({ at: pointSchema })]);
 
 /** What a compiled skill recorded about a step. Playback waits until it holds. */
-export const guardSchema = z.object({
+const guardSchema = z.object({
   title: z.string().optional().describe("The title of the screen that the step starts on"),
   texts: z.array(z.string()).optional().describe("Some of that screen's texts"),
   fresh: z.array(z.string()).optional().describe("Those that the action before brought"),
@@ -59,7 +59,7 @@ export const obstacleSchema = z.object({ trigger: z.string(), label: z.string() 
 export const checkedStates = ["checked", "unchecked", "selected"] as const;
 
 /** How a step of a scenario finds what it names. */
-export const seekSchema = z.object({
+const seekSchema = z.object({
   selector: z.literal(true).optional().describe("It is on a page, and its labels are selectors"),
   last: z.boolean().optional().describe("Of several matches the last is meant"),
   contains: z.string().optional().describe("A check is about this text within the match"),
@@ -140,7 +140,7 @@ const waitSchema = verb("wait_for", {
 });
 
 /** The steps of a scenario that touch no screen. */
-export const choreSchema = z.discriminatedUnion("type", [
+const choreSchema = z.discriminatedUnion("type", [
   verb("spawn", choreShapes.spawn),
   verb("wait_port", choreShapes.wait_port),
   verb("kill", choreShapes.kill),

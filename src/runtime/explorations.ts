@@ -6,13 +6,14 @@ import { twinOf } from "../journal/map/twin.js";
 import { writeChart, type Written } from "../journal/map/write.js";
 import { JournalReader } from "../journal/reader.js";
 import type { Explored } from "../model/exploration.js";
-import { plural, quote } from "../model/text.js";
+import { firstFew, plural, quote } from "../model/text.js";
 import { fitting } from "../tools/screen-text.js";
 import type { Emitter } from "./plan/emit/index.js";
 
 const MANIFEST_BUDGET = 3000;
 const SKILLS_BUDGET = 10_000;
 const NOTES_BUDGET = 2500;
+const MOST_NAMED = 12;
 
 export interface Harvest {
   run: string;
@@ -79,11 +80,7 @@ export function summaryOf({ explored, chart: { app, map }, written, seconds, emi
   ];
   const sampled = map.places.filter((place) => place.sampled).map(({ title }) => quote(title, 40));
   const some = (lead: string, items: string[]) =>
-    items.length === 0
-      ? []
-      : [
-          `${lead}: ${items.slice(0, 12).join(", ")}${items.length > 12 ? ` and ${items.length - 12} more` : ""}.`,
-        ];
+    items.length === 0 ? [] : [`${lead}: ${firstFew(items, MOST_NAMED)}.`];
   return [
     `Explored ${quote(app)}: ${plural(map.places.length, "screen")}, ${plural(edges.length, "edge")}${kinds.length > 0 ? ` (${kinds.join(", ")})` : ""}, ${plural(explored.actions, "action")}, ${seconds} seconds.`,
     endingText(explored),

@@ -3,7 +3,7 @@ import { callsFor, type Call } from "../effects/record/calls.js";
 import { Gatherer, type Deed } from "../effects/record/gather.js";
 import { checkRecordable, openStandIn } from "../effects/record/index.js";
 import type { StandIn } from "../effects/record/stand-in.js";
-import { stepLabel, stepText } from "../model/describe.js";
+import { playedText } from "../model/describe.js";
 import { InputError, messageOf } from "../model/errors.js";
 import { toolNamed } from "../tools/index.js";
 import { Session, type CallResult } from "./session.js";
@@ -135,7 +135,7 @@ export class Recorder {
     const { isError, text, outcome } = await this.call(tool, args);
     const [step] = outcome?.steps ?? [];
     if (isError || !step) return log(`  not recorded: ${tool}. ${text.split("\n")[0]}`);
-    log(`  ${++this.steps}. ${stepText(step.step.type, stepLabel(step))}`);
+    log(`  ${++this.steps}. ${playedText(step)}`);
     if (note) log(`     ${note}`);
   }
 

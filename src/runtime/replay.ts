@@ -1,6 +1,6 @@
 import type { JournalReader } from "../journal/reader.js";
 import type { Outgoing, Request } from "../machines/effect.js";
-import { stepLabel, stepText } from "../model/describe.js";
+import { playedText, stepText } from "../model/describe.js";
 import { InputError } from "../model/errors.js";
 import { BEHAVIOUR_VERSION, type EventOf, type Fact, type JournalEvent } from "../model/event.js";
 import { isObject, sameJson } from "../model/json.js";
@@ -213,7 +213,7 @@ function inWords(item: JournalEvent | Outgoing): string {
   }
   if (line.type !== "step") return `a ${line.type} line`;
   const why = line.fault ? ` (${line.fault.message.split("\n")[0]})` : "";
-  return `the step ${stepText(line.step.type, stepLabel(line))}, ${line.status}${why}`;
+  return `the step ${playedText(line)}, ${line.status}${why}`;
 }
 
 function firstDifference(expected: unknown, actual: unknown, path: string): string | undefined {

@@ -32,10 +32,14 @@ export function skillText(
   const rows = text.trimEnd().split("\n");
   for (const [index, step] of steps.entries()) {
     const [before, row] = [steps.slice(0, index).findLast(isPress), (lines[index] ?? 0) - 1];
-    const isSecretField = before && "text" in before.aim && soundsSecret(before.aim.text);
-    if (step.type === "type" && isSecretField && !/^\$\{\w+\}$/.test(JSON.stringify(step.text).slice(1, -1)))
+    const followsSecretField = before && "text" in before.aim && soundsSecret(before.aim.text);
+    if (
+      step.type === "type" &&
+      followsSecretField &&
+      !/^\$\{\w+\}$/.test(JSON.stringify(step.text).slice(1, -1))
+    )
       rows[row] = rows[row]?.replace(/(type\b:?\s*).*/i, `$1"${WITHHELD}"`) ?? "";
-    else if (step.type === "type" && isSecretField) rows[row] = rows[row]?.replaceAll("${", "\0") ?? "";
+    else if (step.type === "type" && followsSecretField) rows[row] = rows[row]?.replaceAll("${", "\0") ?? "";
   }
   return fillOpenly(rows.join("\n"), lookupIn(values, env)).replaceAll("\0", "${");
 }
@@ -83,9 +87,10 @@ export class SkillDesk {
       throw new InputError("No steps are recorded. Call record_step for each step first.");
     const lookup = lookupIn({}, this.setup.env);
     const replacements = new Map(
-      variablesOf(file.steps).flatMap(({ name, fallback }) =>
-        lookup(name) ? [[lookup(name) ?? fallback ?? "", name] as const] : [],
-      ),
+      variablesOf(file.steps).flatMap(({ name }) => {
+        const value = lookup(name);
+        return value ? [[value, name] as const] : [];
+      }),
     );
     const steps = Array.from({ length: Math.max(...this.noted.keys()) + 1 }, (_, index) => {
       const step = this.noted.get(index);

@@ -1,3 +1,4 @@
+import { groupBy } from "../model/groups.js";
 import type { Screen, ScreenElement } from "../model/screen.js";
 import { sameBox } from "./find.js";
 import { steadyTitle } from "./windows.js";
@@ -22,13 +23,7 @@ export function content(screen: Screen): ScreenElement[] {
 }
 
 export function changesBetween(before: Screen, after: Screen, keyOf = identity): Changes {
-  const waiting = new Map<string, ScreenElement[]>();
-  for (const element of content(before)) {
-    const key = keyOf(element);
-    const twins = waiting.get(key);
-    if (twins) twins.push(element);
-    else waiting.set(key, [element]);
-  }
+  const waiting = groupBy(content(before), keyOf);
   const appeared: ScreenElement[] = [];
   const kept: Pair[] = [];
   for (const element of content(after)) {

@@ -16,6 +16,11 @@ export function promptsForSecret({ value = "" }: ScreenElement): boolean {
   return /[:：]$/.test(last) && soundsSecret(last);
 }
 
+export function isLabelledSecret({ role, text }: Pick<ScreenElement, "role" | "text">): boolean {
+  return role === "password" || soundsSecret(text);
+}
+
+/** Whether what is typed there is masked. */
 export function isSecretField(field: ScreenElement): boolean {
-  return field.role === "password" || soundsSecret(field.text) || promptsForSecret(field);
+  return isLabelledSecret(field) || promptsForSecret(field);
 }

@@ -6,6 +6,7 @@ import { content } from "./changes.js";
 import { withoutClocks } from "./clocks.js";
 import { asOcrReads } from "./echo.js";
 import { onOneLine } from "./find.js";
+import { fnv1a } from "./hash.js";
 import { placeText } from "./lines.js";
 
 const MOST_TEXTS = 24;
@@ -192,10 +193,8 @@ export function screenGist(screen: Screen): string {
   const lines = content(screen).map(
     ({ text, value = "", state = [] }) => `${gist(text)} ${gist(value)} ${state.join()}`,
   );
-  let hash = 0x811c9dc5;
-  for (const character of [gist(screen.title ?? ""), ...lines].join("\n"))
-    hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
-  return `${lines.length}-${(hash >>> 0).toString(16)}`;
+  const hash = fnv1a([gist(screen.title ?? ""), ...lines].join("\n"));
+  return `${lines.length}-${hash.toString(16)}`;
 }
 
 /** The label before an element, in reading order. */

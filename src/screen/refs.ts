@@ -1,4 +1,4 @@
-import type { Sight, View } from "../model/job.js";
+import type { Sight, StepOutcome, View } from "../model/job.js";
 import type { Screen, ScreenElement, Side } from "../model/screen.js";
 import { identity, isSamePlace, isSameTitle } from "./changes.js";
 
@@ -44,6 +44,11 @@ export function see(
   const refs = referable(seen.screen).map((_, index) => carried[index] ?? nextRef++);
   const view = { target: seen.target, id: seen.id, screen: seen.screen, refs, focus: last?.focus };
   return [withView({ target: sight.target, views: sight.views, nextRef }, view), view];
+}
+
+/** What shows after a step. After an action whose result was not seen, the screen from before it would mislead. */
+export function viewLeftBy({ before, after, actions }: StepOutcome): View | undefined {
+  return after ?? (actions === 0 ? before : undefined);
 }
 
 export function withView({ target, views, nextRef }: Sight, view: View): Sight {

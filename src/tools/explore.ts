@@ -3,7 +3,7 @@ import { InputError } from "../model/errors.js";
 import { strategySchema } from "../model/exploration.js";
 import type { Job, JobOutcome, Tuning } from "../model/job.js";
 import type { Step } from "../model/step.js";
-import { stepLabel, stepText } from "../model/describe.js";
+import { playedText } from "../model/describe.js";
 import { plural, quote } from "../model/text.js";
 import { describeScreen } from "./listing.js";
 import { aftermath, pictureNote, stepsReply } from "./replies.js";
@@ -120,9 +120,7 @@ export const goTo = defineJob({
   plan: ({ screen, app, target }) => ({ target, source: { screen, app } }),
   reply: (outcome) => {
     const { arrivedAt = "", fault, steps } = outcome;
-    const acts = steps
-      .filter(({ actions }) => actions > 0)
-      .map((played) => stepText(played.step.type, stepLabel(played)));
+    const acts = steps.filter(({ actions }) => actions > 0).map(playedText);
     const way =
       acts.length === 0
         ? []

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { handleSchema } from "../model/action.js";
-import { stepLabel, stepText } from "../model/describe.js";
+import { playedText } from "../model/describe.js";
 import { InputError } from "../model/errors.js";
 import { tokensOf } from "../model/goal.js";
 import type { JobOutcome } from "../model/job.js";
@@ -90,9 +90,7 @@ export const runGoal = defineJob({
     };
   },
   reply: (outcome, { save }) => {
-    const acts = outcome.steps
-      .filter(({ actions }) => actions > 0)
-      .map((played) => stepText(played.step.type, stepLabel(played)));
+    const acts = outcome.steps.filter(({ actions }) => actions > 0).map(playedText);
     const listed = fitting(acts, STEP_LIST_BUDGET);
     const way =
       acts.length > 0 ? [`It did: ${listed.join(", ")}${listed.length < acts.length ? ", …" : ""}`] : [];

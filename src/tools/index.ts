@@ -27,6 +27,9 @@ export const tools: Tool[] = [
   ...journalTools,
 ];
 
+/** The names of those that need the user's permission. */
+export const actingTools = [...new Set(tools.filter(({ changes }) => changes).map(({ name }) => name))];
+
 /** With the calls that only a command makes, which are journaled and replayed like any other. */
 const known = [...tools, diagnoseFailure, takeSnapshot, runScenario];
 

@@ -1,9 +1,9 @@
-import { pointText, secondsText, stepLabel, stepText } from "../model/describe.js";
+import { playedText, pointText, secondsText } from "../model/describe.js";
 import type { PictureFacts } from "../model/effect.js";
 import type { JobOutcome, StepOutcome } from "../model/job.js";
 import { plural, quote } from "../model/text.js";
 import { looksTheSame } from "../screen/changes.js";
-import { viewOf } from "../screen/refs.js";
+import { viewLeftBy, viewOf } from "../screen/refs.js";
 import { headline } from "./headline.js";
 import { describeChanges, fitting } from "./screen-text.js";
 import type { Reply } from "./tool.js";
@@ -13,8 +13,7 @@ const STEP_LIST_BUDGET = 3000;
 /** The end of every action's reply: what is now on the screen that the caller has not been told. */
 export function aftermath({ steps, known }: JobOutcome): string[] {
   const last = steps.findLast(({ before, after }) => before ?? after);
-  // After an action whose result was not seen, the screen from before it would mislead.
-  const view = last?.after ?? (last?.actions === 0 ? last.before : undefined);
+  const view = last && viewLeftBy(last);
   if (!last || !view) return [];
   const start = steps.find(({ target }) => target === last.target)?.before;
   const acted = steps.some(({ actions }) => actions > 0);
@@ -57,7 +56,7 @@ export function stepsReply(outcome: JobOutcome): Reply {
   if (fault) return { text: fault.message, isError: true };
   const subject = skill ? `Skill ${quote(skill.name)}` : "The batch";
   const name = (played: StepOutcome, index: number) =>
-    `${(played.index ?? index) + 1}. ${stepText(played.step.type, stepLabel(played))}`;
+    `${(played.index ?? index) + 1}. ${playedText(played)}`;
   const failed = steps.findIndex(({ status }) => status === "failed");
   const passed = (failed < 0 ? steps : steps.slice(0, failed)).map((played, index) => {
     const { measuredMs, note } = played;

@@ -1,6 +1,6 @@
 import type { View } from "../model/job.js";
 import type { Screen } from "../model/screen.js";
-import { plural, quote } from "../model/text.js";
+import { firstFew, plural, quote } from "../model/text.js";
 import { elementLines, placeText } from "../screen/lines.js";
 import { commonShift, type Shift } from "../screen/shift.js";
 
@@ -83,7 +83,6 @@ function goneLine(known: View, { screen, refs }: View): string[] {
       !texts.has(text),
   );
   if (gone.length === 0) return [];
-  const names = gone.slice(0, MOST_GONE_NAMED).map(({ text }) => quote(text, 40));
-  const rest = gone.length - names.length;
-  return [`Gone: ${names.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`];
+  const names = gone.map(({ text }) => quote(text, 40));
+  return [`Gone: ${firstFew(names, MOST_GONE_NAMED)}`];
 }

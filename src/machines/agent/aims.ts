@@ -1,8 +1,8 @@
 import { pointText } from "../../model/describe.js";
 import type { ScreenElement } from "../../model/screen.js";
-import { soundsSecret } from "../../model/secret.js";
 import type { Aim } from "../../model/step.js";
 import { quote } from "../../model/text.js";
+import { isLabelledSecret } from "../../screen/fields.js";
 import { elementAt, findLabel } from "../../screen/find.js";
 import { refName } from "../../screen/refs.js";
 import { viewIn, type Move, type Pursuit } from "./pursuit.js";
@@ -46,11 +46,12 @@ function nameOf({ text, role, parent }: ScreenElement): string {
 
 const codeField = /\b(verification|security|access|one[ -]time|\d-digit) code\b/i;
 
-export function isSecretField(field: ScreenElement | undefined): boolean {
-  return (
-    field !== undefined &&
-    (field.role === "password" || soundsSecret(field.text) || codeField.test(field.text))
-  );
+/**
+ * Whether a model may have a secret typed there. A prompt in a field's value does not count, as it does for the
+ * gateway's masking, since a value is content that anyone may have written.
+ */
+export function mayTakeSecret(field: ScreenElement | undefined): boolean {
+  return field !== undefined && (isLabelledSecret(field) || codeField.test(field.text));
 }
 
 export function unusable(what: string, why: string): Move {

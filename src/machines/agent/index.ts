@@ -1,6 +1,6 @@
 import { assign, forwardTo } from "xstate";
 import { NO_COST } from "../../model/goal.js";
-import { tapOn } from "../errand/parts.js";
+import { LOOK, tapOn } from "../plain-steps.js";
 import { outputOf } from "../playback.js";
 import { pictureEffect } from "./observation.js";
 import { moveIn, msLeft, viewIn, type Move } from "./pursuit.js";
@@ -55,7 +55,7 @@ export const agentMachine = agent.createMachine({
             { target: "#agent.reasoning" },
           ],
         },
-        reading: playing(() => ({ steps: [{ type: "look", picture: false }] }), "takeInSteps", "choosing"),
+        reading: playing(() => ({ steps: [LOOK] }), "takeInSteps", "choosing"),
         consulting: {
           invoke: { src: "effect", input: ({ context }) => adviceEffect(context) },
           on: { advised: { target: "choosing", actions: "takeInAdvice" } },

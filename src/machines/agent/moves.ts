@@ -6,7 +6,7 @@ import { clip, fold, quote } from "../../model/text.js";
 import { focusedField } from "../../screen/find.js";
 import { isCharacter, parseChord } from "../../skills/keys.js";
 import { fingerFor } from "../../skills/phrases.js";
-import { aimAt, isSecretField, unusable } from "./aims.js";
+import { aimAt, mayTakeSecret, unusable } from "./aims.js";
 import { proofMove } from "./proof.js";
 import { viewIn, type Move, type Pursuit } from "./pursuit.js";
 import { offered } from "./questions.js";
@@ -42,7 +42,7 @@ export function moveFor(answer: Answer, pursuit: Pursuit): Move {
       const chord = parseChord(on);
       if (!chord) return unusable(what, "There is no such key.");
       const spells = isCharacter(chord.key) && chord.modifiers.every((modifier) => modifier === "shift");
-      const isSecret = isSecretField(focusedField(screen) ?? viewIn(pursuit).focus);
+      const isSecret = mayTakeSecret(focusedField(screen) ?? viewIn(pursuit).focus);
       return spells && isSecret
         ? unusable(what, "Use type in this field.")
         : steps({ type: "press_key", ...chord });

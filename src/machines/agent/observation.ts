@@ -85,7 +85,7 @@ export function pictureEffect(
   return picturing(target, screen, scale, region);
 }
 
-export function messageOf(
+export function promptOf(
   lines: (string | false | undefined)[],
   picture: PictureFacts | undefined,
 ): Ask["messages"] {

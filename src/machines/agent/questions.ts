@@ -1,7 +1,7 @@
 import type { Effect } from "../../model/effect.js";
 import { choices, type Choice } from "../../model/goal.js";
 import { quote } from "../../model/text.js";
-import { CAUTION, closedObject, messageOf, screenLines, untrusted } from "./observation.js";
+import { CAUTION, closedObject, promptOf, screenLines, untrusted } from "./observation.js";
 import { appInFront, moveIn, msLeft, viewIn, type Pursuit } from "./pursuit.js";
 
 const MOST_HISTORY = 12;
@@ -89,7 +89,7 @@ export function choiceEffect(pursuit: Pursuit): Effect {
     purpose: "goal",
     agent: order.agent,
     system: ACTING,
-    messages: messageOf(lines, picture),
+    messages: promptOf(lines, picture),
     schema,
   };
   return { type: "ask", ask, sealsChoice: true, withinMs: msLeft(order.budget.seconds, pursuit.spentMs) };
@@ -117,7 +117,7 @@ export function checkEffect(pursuit: Pursuit): Effect {
     purpose: "goal-check",
     agent: order.agent,
     system: CHECKING,
-    messages: messageOf(lines, picture),
+    messages: promptOf(lines, picture),
     schema,
   };
   return { type: "ask", ask, withinMs: msLeft(order.budget.seconds, pursuit.spentMs) };

@@ -5,12 +5,13 @@ import type { Fault, Sight, Tuning, View } from "../../model/job.js";
 import { holdsSecret } from "../../model/secret.js";
 import { clip, tidy } from "../../model/text.js";
 import { see } from "../../screen/refs.js";
-import { CANCELLED, problemOf } from "../consult/asking.js";
+import { problemOf } from "../consult/asking.js";
 import { effect, faultOf } from "../effect.js";
+import { CANCELLED_BEFORE_ACTING } from "../faults.js";
 import {
   CAUTION,
   closedObject,
-  messageOf,
+  promptOf,
   pictureEffect,
   screenLines,
   untrusted,
@@ -66,7 +67,7 @@ export const rememberMachine = setup({
   context: ({ input }) => ({ ...input, values: {} }),
   initial: "observing",
   on: {
-    cancel: { target: ".ended", actions: assign({ fault: CANCELLED }) },
+    cancel: { target: ".ended", actions: assign({ fault: CANCELLED_BEFORE_ACTING }) },
     mishap: { target: ".ended", actions: assign({ fault: ({ event }) => faultOf(event) }) },
   },
   states: {
@@ -138,6 +139,6 @@ function question(context: Remembering): Effect {
   const lines = [`Instruction: ${instruction}`, CAUTION, untrusted(screenLines(viewIn(context)))];
   return {
     type: "ask",
-    ask: { purpose: "remember", agent, system: SYSTEM, messages: messageOf(lines, picture), schema },
+    ask: { purpose: "remember", agent, system: SYSTEM, messages: promptOf(lines, picture), schema },
   };
 }

@@ -1,10 +1,12 @@
 import { tokensOf, type GoalEnding } from "../../model/goal.js";
-import type { Fault, JobOutcome, StepOutcome, View } from "../../model/job.js";
+import type { Fault, StepOutcome, View } from "../../model/job.js";
 import { holdsSecret, PART_OF_SECRET } from "../../model/secret.js";
 import { clip, plural, quote } from "../../model/text.js";
 import { changesBetween, isSamePlace, looksTheSame } from "../../screen/changes.js";
 import { screenGist } from "../../screen/guard.js";
 import { ruleFollowed } from "../../screen/obstacles.js";
+import { viewLeftBy } from "../../screen/refs.js";
+import { faultIn } from "../faults.js";
 import { lastLaunched } from "../handover.js";
 import type { PlaybackOutput } from "../playback.js";
 import { wordlessRegion } from "./observation.js";
@@ -29,7 +31,7 @@ export function afterSteps(pursuit: Pursuit, { outcome, sight }: PlaybackOutput)
     else if (holdsSecret(typed) && !outcome.skill && pursuit.move?.kind === "steps")
       secrets[typed] = step.text;
   }
-  const view = last ? (last.after ?? (last.actions === 0 ? last.before : undefined)) : pursuit.view;
+  const view = last ? viewLeftBy(last) : pursuit.view;
   const isOwn = view?.target === pursuit.target;
   const rules = [...(pursuit.advice?.obstacles ?? []), ...(pursuit.advice?.hinted ?? [])];
   const obstacles = [
@@ -99,10 +101,6 @@ export function noted(pursuit: Pursuit, result: string, typed = ""): Partial<Pur
     // Words have not helped, so the next question shows the screen.
     region: repeats > 1 && move?.kind !== "wait" ? { x: 0, y: 0, ...screen.size } : undefined,
   };
-}
-
-export function faultIn({ fault, steps }: JobOutcome): Fault | undefined {
-  return fault ?? steps.find(({ status }) => status === "failed")?.fault;
 }
 
 function typedIn(steps: StepOutcome[], pursuit: Pursuit): string {

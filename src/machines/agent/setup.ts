@@ -8,11 +8,12 @@ import { quote } from "../../model/text.js";
 import { dismissal } from "../../screen/obstacles.js";
 import { effect, faultOf, outboxOf } from "../effect.js";
 import { goToMachine } from "../explore/go-to.js";
+import { CANCELLED, faultIn } from "../faults.js";
 import { outputOf, playbackMachine, type PlaybackOutput } from "../playback.js";
 import { moveFor } from "./moves.js";
 import { wordlessRegion } from "./observation.js";
 import { appInFront, moveIn, viewIn, type AgentInput, type Move, type Pursuit } from "./pursuit.js";
-import { afterMove, afterSteps, faultIn, noted, stopFor } from "./review.js";
+import { afterMove, afterSteps, noted, stopFor } from "./review.js";
 
 const MOST_DISMISSALS = 3;
 
@@ -94,7 +95,7 @@ export const agent = setup({
     })),
     noteFault: assign(({ event }) => {
       if (event.type === "mishap") return { fault: faultOf(event) };
-      if (event.type !== "answered") return { fault: { code: "cancelled" as const, message: "Cancelled." } };
+      if (event.type !== "answered") return { fault: CANCELLED };
       return { fault: { code: "failed" as const, message: event.answer.problem ?? "" } };
     }),
     stop: assign(({ context }) => stopFor(context) ?? {}),

@@ -6,7 +6,7 @@ import type { Step } from "../../model/step.js";
 import { quote } from "../../model/text.js";
 import { focusedField } from "../../screen/find.js";
 import { elementGuard } from "../../screen/guard.js";
-import { aimAt, isSecretField, unusable } from "./aims.js";
+import { aimAt, mayTakeSecret, unusable } from "./aims.js";
 import { viewIn, type Move, type Pursuit } from "./pursuit.js";
 
 interface Text {
@@ -35,7 +35,7 @@ export function typingMove({ on, pieces = [], returns }: Choice, pursuit: Pursui
         what,
         `${"variable" in piece ? `\${${piece.variable}}` : "That secret"} is not known here.`,
       );
-    if (text.isPassword && (pieces.length > 1 || !isSecretField(field)))
+    if (text.isPassword && (pieces.length > 1 || !mayTakeSecret(field)))
       return {
         kind: "forbidden",
         what,

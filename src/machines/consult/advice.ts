@@ -1,5 +1,5 @@
 import { DIAGNOSIS, type Answer } from "../../model/ask.js";
-import { adviceSchema, type Advice } from "../../model/consultation.js";
+import { failureAdviceSchema, type FailureAdvice } from "../../model/consultation.js";
 import type { Effect } from "../../model/effect.js";
 import type { Fault } from "../../model/job.js";
 import { clip } from "../../model/text.js";
@@ -15,15 +15,15 @@ Say in a few sentences what most likely went wrong, and whether the app or the s
 export function askingAdvice(agent: string, dossier: Record<string, unknown>): Effect {
   const messages = message(JSON.stringify({ notice: UNTRUSTED, ...dossier }));
   // A reply in prose is of use as it is, so it is not asked for again.
-  const form = { schema: formOf(adviceSchema), repairs: 0 };
+  const form = { schema: formOf(failureAdviceSchema), repairs: 0 };
   return { type: "ask", ask: { purpose: DIAGNOSIS, agent, system: SYSTEM, messages, ...form } };
 }
 
-export function adviceIn(answer: Answer): { advice?: Advice; fault?: Fault } {
+export function adviceIn(answer: Answer): { advice?: FailureAdvice; fault?: Fault } {
   const { agent, model, usage, stop, text = "" } = answer;
   const prose = stop === "malformed" && text.trim() ? text.trim() : undefined;
   const said =
-    valueOf(answer, adviceSchema) ??
+    valueOf(answer, failureAdviceSchema) ??
     (prose === undefined ? undefined : { analysis: prose, suggested_fixes: [], confidence: "low" as const });
   if (!said) return { fault: { code: "failed", message: problemOf(answer) } };
   return {

@@ -1,13 +1,10 @@
 import { z } from "zod";
 import type { Answer, Ask } from "../../model/ask.js";
 import type { Effect, EffectEvent } from "../../model/effect.js";
-import type { Fault } from "../../model/job.js";
 import type { Box, Screen } from "../../model/screen.js";
 import { secretBoxes } from "../../screen/judge/evidence.js";
 
 export type Heard = EffectEvent | { type: "cancel" };
-
-export const CANCELLED: Fault = { code: "cancelled", message: "Cancelled before any action." };
 
 /** It goes in the message, since a user's prompt file replaces the system prompt whole. */
 export const UNTRUSTED =

@@ -8,7 +8,8 @@ import { settle } from "../../screen/judge/check.js";
 import { accountOf, within } from "../../screen/judge/evidence.js";
 import { withoutSightings } from "../../screen/sightings.js";
 import { effect, faultOf } from "../effect.js";
-import { CANCELLED, picturing, type Heard } from "./asking.js";
+import { CANCELLED_BEFORE_ACTING } from "../faults.js";
+import { picturing, type Heard } from "./asking.js";
 import {
   chanceIn,
   consulting,
@@ -117,7 +118,7 @@ export const checkMachine = setup({
   }),
   initial: "reading",
   on: {
-    cancel: { target: ".ended", actions: assign({ fault: CANCELLED }) },
+    cancel: { target: ".ended", actions: assign({ fault: CANCELLED_BEFORE_ACTING }) },
     mishap: { target: ".ended", actions: assign({ fault: ({ event }) => faultOf(event) }) },
   },
   states: {

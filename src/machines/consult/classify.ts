@@ -9,7 +9,8 @@ import { clip } from "../../model/text.js";
 import { content } from "../../screen/changes.js";
 import { UNCLASSIFIED } from "../../screen/patterns/components.js";
 import { effect } from "../effect.js";
-import { CANCELLED, formOf, message, problemOf, UNTRUSTED, valueOf, type Heard } from "./asking.js";
+import { CANCELLED_BEFORE_ACTING } from "../faults.js";
+import { formOf, message, problemOf, UNTRUSTED, valueOf, type Heard } from "./asking.js";
 
 const MOST_TOKENS = 2000;
 /** More would not fit that many tokens. */
@@ -55,7 +56,7 @@ export const classifyMachine = setup({
   context: ({ input }) => ({ ...input, agents: [], grouping: { problems: [] } }),
   initial: "introducing",
   on: {
-    cancel: { target: ".ended", actions: assign({ fault: CANCELLED }) },
+    cancel: { target: ".ended", actions: assign({ fault: CANCELLED_BEFORE_ACTING }) },
     mishap: {
       target: ".choosing",
       actions: { type: "takeIn", params: ({ event }) => ({ problems: [event.error] }) },

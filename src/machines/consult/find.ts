@@ -8,8 +8,9 @@ import { quote } from "../../model/text.js";
 import { candidatesOn, candidatesOutOfView, within, type Candidate } from "../../screen/judge/evidence.js";
 import { coverOf, exactMatch, nearMatch } from "../../screen/judge/find.js";
 import { effect, faultOf } from "../effect.js";
+import { CANCELLED_BEFORE_ACTING } from "../faults.js";
 import { absence } from "../resolve-tap.js";
-import { CANCELLED, picturing, type Heard } from "./asking.js";
+import { picturing, type Heard } from "./asking.js";
 import {
   chanceIn,
   consulting,
@@ -119,7 +120,7 @@ export const findMachine = setup({
   context: ({ input }) => ({ ...input, judging: UNASKED, candidates: [], verdicts: {}, pictures: [] }),
   initial: "reading",
   on: {
-    cancel: { target: ".ended", actions: assign({ fault: CANCELLED }) },
+    cancel: { target: ".ended", actions: assign({ fault: CANCELLED_BEFORE_ACTING }) },
     mishap: { target: ".ended", actions: assign({ fault: ({ event }) => faultOf(event) }) },
   },
   states: {

@@ -9,15 +9,15 @@ import { aimOf, isYes, rulingText } from "../../screen/judge/ruling.js";
 import { withoutSightings } from "../../screen/sightings.js";
 import { withApproach } from "../approach.js";
 import { effect, faultOf, outboxOf } from "../effect.js";
+import { CANCELLED_BEFORE_ACTING } from "../faults.js";
+import { LOOK } from "../plain-steps.js";
 import { playbackMachine, stepFact, type PlaybackOutput } from "../playback.js";
 import { adviceIn, askingAdvice } from "./advice.js";
-import { CANCELLED, type Heard } from "./asking.js";
+import type { Heard } from "./asking.js";
 import { checkMachine } from "./check.js";
 import { classifyMachine } from "./classify.js";
 import { findMachine } from "./find.js";
 import type { Bench, Hearing } from "./judge.js";
-
-const LOOK: Step = { type: "look", picture: false };
 
 export interface ConsultInput {
   call: number;
@@ -93,7 +93,7 @@ export const consultMachine = setup({
   context: ({ input }) => ({ ...input, known: input.sight.views, startMs: 0, played: [], consulted: {} }),
   initial: "choosing",
   on: {
-    cancel: { target: ".ended", actions: assign({ fault: CANCELLED }) },
+    cancel: { target: ".ended", actions: assign({ fault: CANCELLED_BEFORE_ACTING }) },
     mishap: { target: ".ended", actions: assign({ fault: ({ event }) => faultOf(event) }) },
   },
   states: {

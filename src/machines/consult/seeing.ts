@@ -10,17 +10,9 @@ import { clip } from "../../model/text.js";
 import { findLabel } from "../../screen/find.js";
 import { viewOf } from "../../screen/refs.js";
 import { effect } from "../effect.js";
+import { CANCELLED_BEFORE_ACTING } from "../faults.js";
 import type { StepInput } from "../step-context.js";
-import {
-  CANCELLED,
-  formOf,
-  message,
-  picturing,
-  problemOf,
-  UNTRUSTED,
-  valueOf,
-  type Heard,
-} from "./asking.js";
+import { formOf, message, picturing, problemOf, UNTRUSTED, valueOf, type Heard } from "./asking.js";
 
 const MOST_SIGHTINGS = 300;
 
@@ -92,7 +84,7 @@ export const seeingMachine = setup({
   context: ({ input }) => ({ ...input, isDescribed: false, description: {}, imageWidth: 0, sightings: [] }),
   initial: "introducing",
   on: {
-    cancel: { target: ".ended", actions: assign({ fault: CANCELLED }) },
+    cancel: { target: ".ended", actions: assign({ fault: CANCELLED_BEFORE_ACTING }) },
     mishap: { target: ".ended", actions: { type: "noteProblem", params: ({ event }) => event.error } },
   },
   states: {

@@ -5,9 +5,9 @@ import { quote } from "../../model/text.js";
 import { changesBetween } from "../../screen/changes.js";
 import { focusedField } from "../../screen/find.js";
 import { backArrow, cardName, showsSearchResults, topHitNamed } from "../../screen/ios.js";
+import { key, LOOK, tapOn } from "../plain-steps.js";
 import { absence } from "../resolve-tap.js";
 import { NOWHERE_BACK, unverified } from "../verify.js";
-import { key, tapOn } from "./parts.js";
 import {
   DONE,
   END,
@@ -76,7 +76,7 @@ export const searching = apps.createStateConfig({
         failing(notOffered),
       ],
     },
-    awaitingHits: playing(() => ({ type: "look", picture: false }), "choosing"),
+    awaitingHits: playing(() => LOOK, "choosing"),
     opening: playing((context) => tapOn(hit(context)), "opened"),
     opened: {
       always: [

@@ -3,9 +3,9 @@ import type { Fault } from "../../model/job.js";
 import { hasState } from "../../model/screen.js";
 import { quote } from "../../model/text.js";
 import { airplaneMode, backArrow, labelled, radioOf } from "../../screen/ios.js";
+import { tapOn } from "../plain-steps.js";
 import { across } from "../resolve-gesture.js";
 import { unverified } from "../verify.js";
-import { tapOn } from "./parts.js";
 import {
   changedNothing,
   END,

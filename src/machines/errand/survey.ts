@@ -6,7 +6,7 @@ import type { Step } from "../../model/step.js";
 import { content } from "../../screen/changes.js";
 import { distanceScrolled, extended, lowered } from "../../screen/page.js";
 import { withView } from "../../screen/refs.js";
-import { tapOn } from "./parts.js";
+import { tapOn } from "../plain-steps.js";
 import { across } from "../resolve-gesture.js";
 import {
   changedNothing,

@@ -6,9 +6,10 @@ import { quote } from "../../model/text.js";
 import { placeText } from "../../screen/lines.js";
 import { placesNamed, whyUnclear } from "../../screen/map/names.js";
 import { effect, faultOf } from "../effect.js";
+import { CANCELLED, isCancelled } from "../faults.js";
 import type { PlaybackOutput } from "../playback.js";
 import { travelMachine } from "./travel.js";
-import { CANCELLED, freshWalk, isCancelled, viewNow, type Outing, type Walk } from "./walk.js";
+import { freshWalk, viewNow, type Outing, type Walk } from "./walk.js";
 
 export interface GoToInput {
   call: number;

@@ -4,16 +4,18 @@ import { EMPTY_MAP, placeAt } from "../../model/map.js";
 import { quote } from "../../model/text.js";
 import { isNamedBy } from "../../screen/map/goal.js";
 import { strideStep } from "../../screen/map/page.js";
+import { CANCELLED } from "../faults.js";
+import { LOOK } from "../plain-steps.js";
 import type { PlaybackOutput } from "../playback.js";
 import { faultOf } from "../effect.js";
 import { charted, wayTo, withResult } from "./findings.js";
 import { labelsTo, withTasksOn, type Task } from "./frontier.js";
 import { judged } from "./judgement.js";
-import { LOOK, type Leg } from "./legs.js";
+import type { Leg } from "./legs.js";
 import { calibrationFault, exploredOf } from "./report.js";
 import { explorer, explorerContext, moving, travelling, type Explorer } from "./setup.js";
 import { knownAs, suspectOf, withScroll } from "./survey.js";
-import { CANCELLED, located, viewNow } from "./walk.js";
+import { located, viewNow } from "./walk.js";
 
 const ending = (why: Explorer["ending"], target = "ended") =>
   ({ target, actions: { type: "end", params: why } }) as const;

@@ -6,7 +6,7 @@ import { elementAt } from "../../screen/find.js";
 import { backArrow } from "../../screen/ios.js";
 import { closingControl } from "../../screen/map/dialogs.js";
 import { BOTTOM_STRIP, expectedAt, locate, strideStep } from "../../screen/map/page.js";
-import { key, tapOn } from "../errand/parts.js";
+import { key, tapOn } from "../plain-steps.js";
 import type { Outing } from "./walk.js";
 
 /** One move: a control of a known screen, wherever its page has it, or some plain steps. */
@@ -14,8 +14,6 @@ export type Leg = { place: Place; control: Control } | { steps: Step[]; staysInD
 
 /** The part of a browser's window that is left below a control, for what it may unfold. */
 const ROOM_TO_OPEN = 0.25;
-
-export const LOOK: Step = { type: "look", picture: false };
 
 /** The element to tap for a spot, if it shows and is not too low in the window. */
 export function inReach(

@@ -6,10 +6,12 @@ import { startsAfresh, type Obstacle, type Step } from "../../model/step.js";
 import { quote } from "../../model/text.js";
 import { looksTheSame } from "../../screen/changes.js";
 import { blockedBy, dismissingButton, interruptionOf, isInterrupted } from "../../screen/map/dialogs.js";
-import { tapOn } from "../errand/parts.js";
+import { viewLeftBy } from "../../screen/refs.js";
+import { isCancelled } from "../faults.js";
+import { LOOK, tapOn } from "../plain-steps.js";
 import { outputOf, playbackMachine, type PlaybackOutput } from "../playback.js";
-import { blindExit, fillingIn, inReach, LOOK, scrollToward, type Leg } from "./legs.js";
-import { isCancelled, viewNow, type Outing, type Walk } from "./walk.js";
+import { blindExit, fillingIn, inReach, scrollToward, type Leg } from "./legs.js";
+import { viewNow, type Outing, type Walk } from "./walk.js";
 
 const MOST_DISMISSALS = 4;
 
@@ -78,7 +80,7 @@ const move = setup({
           played: [...walk.played, ...steps],
           steps: walk.steps + outcome.steps.length,
         },
-        isUnread: !last?.after && (!last?.before || last.actions > 0),
+        isUnread: !last || !viewLeftBy(last),
         fault: isCancelled(last?.fault) ? last?.fault : (fault ?? last?.fault),
       };
     }),

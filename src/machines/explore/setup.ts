@@ -6,6 +6,7 @@ import { EMPTY_MAP, placeAt, type AppMap } from "../../model/map.js";
 import { quote } from "../../model/text.js";
 import { leadsOut } from "../../screen/map/caution.js";
 import { effect, outboxOf } from "../effect.js";
+import { CANCELLED, isCancelled } from "../faults.js";
 import type { PlaybackOutput } from "../playback.js";
 import { openGoals, type Findings } from "./findings.js";
 import { isOpen, nextTask, type Task } from "./frontier.js";
@@ -14,7 +15,7 @@ import { moveMachine, type MoveOutput } from "./move.js";
 import { exploredOf, mapFacts } from "./report.js";
 import { goesOn, isLongEnough, knownAs, suspectOf } from "./survey.js";
 import { travelMachine, type TravelOutput } from "./travel.js";
-import { CANCELLED, freshWalk, isCancelled, type Walk } from "./walk.js";
+import { freshWalk, type Walk } from "./walk.js";
 
 const MOST_NOTES = 20;
 /** This many tasks in a row that fail mean that the target is gone. */

@@ -4,9 +4,11 @@ import { placeAt, withWay } from "../../model/map.js";
 import type { Step } from "../../model/step.js";
 import { looksTheSame } from "../../screen/changes.js";
 import { hopName, shortestRoute, type Hop } from "../../screen/map/route.js";
-import { escapesFrom, LOOK, type Leg } from "./legs.js";
+import { isCancelled } from "../faults.js";
+import { LOOK } from "../plain-steps.js";
+import { escapesFrom, type Leg } from "./legs.js";
 import { moveMachine, type MoveOutput } from "./move.js";
-import { isAway, isCancelled, located, trailAfter, viewNow, type Outing, type Walk } from "./walk.js";
+import { isAway, located, trailAfter, viewNow, type Outing, type Walk } from "./walk.js";
 
 /** After this many hops that led elsewhere than the map says, only a relaunch is left. */
 const MOST_SURPRISES = 4;

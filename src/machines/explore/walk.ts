@@ -1,5 +1,5 @@
 import type { Brief } from "../../model/exploration.js";
-import type { Fault, Sight, StepOutcome, Tuning, View } from "../../model/job.js";
+import type { Sight, StepOutcome, Tuning, View } from "../../model/job.js";
 import { placeAt, withPlace, type AppMap } from "../../model/map.js";
 import type { Screen } from "../../model/screen.js";
 import { fold } from "../../model/text.js";
@@ -74,9 +74,3 @@ export function isAway({ app, origin, device, patterns }: Brief, screen: Screen)
     lookOf(screen).texts.some((text) => patterns?.lockScreen.some((phrase) => text.includes(fold(phrase))))
   );
 }
-
-export function isCancelled(fault: Fault | undefined): boolean {
-  return fault?.code === "cancelled";
-}
-
-export const CANCELLED: Fault = { code: "cancelled", message: "Cancelled." };

@@ -6,7 +6,7 @@ import { touchPoint, type Screen } from "../../model/screen.js";
 import { plural, quote } from "../../model/text.js";
 import { content } from "../../screen/changes.js";
 import { shows } from "../../screen/find.js";
-import { CAUTION, closedObject, messageOf, pictureEffect, untrusted } from "../agent/observation.js";
+import { CAUTION, closedObject, promptOf, pictureEffect, untrusted } from "../agent/observation.js";
 import { msLeft } from "../agent/pursuit.js";
 import { controlText, moveSchemaOf, type SceneMove } from "./controls.js";
 
@@ -123,7 +123,7 @@ export function questionEffect(game: Game): Effect {
     : { purpose: "scene", system: PLAYING, schema: moveSchemaOf(scene.controls) };
   return {
     type: "ask",
-    ask: { ...form, agent: game.agent, messages: messageOf(lines, picture) },
+    ask: { ...form, agent: game.agent, messages: promptOf(lines, picture) },
     withinMs: msLeft(scene.budget.seconds, spentMs),
   };
 }

@@ -6,8 +6,8 @@ import { isObject, tryJson } from "../../model/json.js";
 import type { SceneReport } from "../../model/scene.js";
 import { plural, quote } from "../../model/text.js";
 import { see } from "../../screen/refs.js";
-import { faultIn } from "../agent/review.js";
 import { effect } from "../effect.js";
+import { faultIn } from "../faults.js";
 import { playbackMachine, type PlaybackOutput } from "../playback.js";
 import { sceneMoveFor } from "./controls.js";
 import {

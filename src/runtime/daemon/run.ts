@@ -4,7 +4,7 @@ import { toolsFor } from "../../effects/daemon/input-tools.js";
 import { Natives } from "../../effects/natives.js";
 import { PRIVATE_FILE } from "../../journal/files.js";
 import { messageOf } from "../../model/errors.js";
-import { tools } from "../../tools/index.js";
+import { actingTools } from "../../tools/index.js";
 import { nativeOptionsOf } from "../config/native.js";
 import { Permissions } from "../config/permissions.js";
 import { keptToken } from "../config/token-file.js";
@@ -24,10 +24,9 @@ export async function runDaemon(setup: DaemonSetup, echo: (line: string) => void
   const native = nativeOptionsOf(settings, places, env);
   // Holding the token is what allows a caller; a deny still holds.
   const rules = new Permissions(places, env, "person", []);
-  const acting = tools.filter(({ changes }) => changes).map(({ name }) => name);
   const daemon = await startDaemon({
     ...{ port, token, version, rules, log, locks: places.locks, iconModel: native.ocr.yoloModel },
-    tools: [...new Set([...acting, ...Object.values(toolsFor).flat()])],
+    tools: [...new Set([...actingTools, ...Object.values(toolsFor).flat()])],
     phoneAppId: settings.mirroringBundleID,
     openNatives: () => new Natives(native),
   }).catch((error: unknown) => {

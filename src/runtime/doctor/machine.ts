@@ -8,9 +8,9 @@ import { findBrowser, missingBrowserAdvice } from "../../effects/targets/web/fin
 import { messageOf } from "../../model/errors.js";
 import { plural } from "../../model/text.js";
 import type { Desktop } from "../../native/port.js";
+import { actingTools } from "../../tools/index.js";
 import type { Permissions } from "../config/permissions.js";
 import type { Environment, Places } from "../config/places.js";
-import { actingTools } from "../install/allow.js";
 import { clientsFor } from "../install/clients.js";
 import { registeredEntry } from "../install/register.js";
 import { attempt, neededIf, passed, problem, type Check } from "./check.js";

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { InspectQuery } from "../../tools/inspect/query.js";
+import { userHomeOf } from "../config/places.js";
 import type { Setup } from "../setup.js";
 
 export type Surroundings = Pick<Setup, "settings" | "places" | "env" | "targets">;
 
 export function lookinRoot({ settings, places, env }: Omit<Surroundings, "targets">): string {
-  const home = env.HOME || homedir();
+  const home = userHomeOf(env);
   const named = settings.snapshotRoot?.replace(/^~(?=$|\/)/, () => home);
   return named ? resolve(places.cwd, named) : join(home, "Library", "Application Support", "LookinMCP");
 }

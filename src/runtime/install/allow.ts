@@ -3,7 +3,7 @@ import { z } from "zod";
 import { InputError } from "../../model/errors.js";
 import { suggestion } from "../../model/suggest.js";
 import { quote } from "../../model/text.js";
-import { tools } from "../../tools/index.js";
+import { actingTools, tools } from "../../tools/index.js";
 import { readJsonFile } from "../config/json-file.js";
 import { Permissions } from "../config/permissions.js";
 import type { Places } from "../config/places.js";
@@ -11,8 +11,6 @@ import { isEmptyTable } from "./document.js";
 import { JsonDocument } from "./json-document.js";
 import type { Receipt } from "./receipt.js";
 import { TextFile } from "./text-file.js";
-
-export const actingTools = [...new Set(tools.filter(({ changes }) => changes).map(({ name }) => name))];
 
 /** Enough to find one's way through an app. Not among them: force-quitting, radios, held keys, writing files. */
 export const navigationTools = [

@@ -3,7 +3,7 @@ import { listRuns } from "../../journal/runs.js";
 import { readSkillRun, type SkillRun } from "../../journal/skill-run.js";
 import { adviceIn } from "../../machines/consult/advice.js";
 import { DIAGNOSIS } from "../../model/ask.js";
-import { stepLabel, stepText } from "../../model/describe.js";
+import { playedText, stepLabel } from "../../model/describe.js";
 import { InputError } from "../../model/errors.js";
 import type { EventOf } from "../../model/event.js";
 import type { Screen } from "../../model/screen.js";
@@ -41,7 +41,7 @@ export async function dossierOf(report: Report, journal: JournalReader, run: Ski
     stepsBefore: facts
       .slice(0, facts.indexOf(failed))
       .slice(-MOST_STEPS_BEFORE)
-      .map((fact) => `${stepText(fact.step.type, stepLabel(fact))}: ${fact.status}`),
+      .map((fact) => `${playedText(fact)}: ${fact.status}`),
     screen: screen && {
       ...{ app: screen.app, title: screen.title, url: screen.url, more: screen.more, busy: screen.busy },
       texts: accountOf(screen).text.split("\n"),

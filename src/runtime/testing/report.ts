@@ -4,7 +4,7 @@ import { contrastScreens } from "../../journal/diff/screens.js";
 import type { JournalReader } from "../../journal/reader.js";
 import type { PlayedFact, SkillRun } from "../../journal/skill-run.js";
 import { nest, type StepNode } from "../../model/blocks.js";
-import type { Advice } from "../../model/consultation.js";
+import type { FailureAdvice } from "../../model/consultation.js";
 import { stepLabel } from "../../model/describe.js";
 import type { Screen } from "../../model/screen.js";
 import type { SceneReport } from "../../model/scene.js";
@@ -49,7 +49,7 @@ export interface SkillReport {
   error?: string;
   diagnosis?: Diagnosis;
   /** What a model made of the failure, or why it made nothing. Neither bears on `ok`. */
-  advice?: Advice;
+  advice?: FailureAdvice;
   adviceError?: string;
   /** How the screen that it failed on differs from the one that it passed on. */
   difference?: string[];

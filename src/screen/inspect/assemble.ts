@@ -8,6 +8,7 @@ import {
   type Rgba,
   type SnapshotDocument,
 } from "../../model/snapshot.js";
+import { fnv1a } from "../hash.js";
 import { rectOf, rounded } from "./boxes.js";
 
 const prefixes = { lookin: "oid", dom: "dom", tree: "ax", screen: "el", ocr: "el" };
@@ -117,11 +118,8 @@ function idMaker(prefix: string): (part: Part, parent: string | undefined) => st
   };
 }
 
-/** FNV-1a. */
 function hashOf(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 2).toString(36);
+  return (fnv1a(text.split("")) >>> 2).toString(36);
 }
 
 /** A screen has no nesting: its elements are the children of one root, and those under something are hidden. */

@@ -4,10 +4,8 @@ import { rounded } from "./boxes.js";
 import { roleOf, takesTaps } from "./roles.js";
 import { captionOf, depthFirst, nameOf, type Tree, type ViewNode } from "./snapshot.js";
 
-export const changeKinds = ["moved", "resized", "restyled", "changed", "appeared", "gone"] as const;
-
 export interface Change {
-  kind: (typeof changeKinds)[number];
+  kind: "moved" | "resized" | "restyled" | "changed" | "appeared" | "gone";
   /** In the later snapshot; for what went, in the earlier. */
   node: string;
   /** Its id in the earlier snapshot, where that is another. */

@@ -1,7 +1,7 @@
 import { roleOf } from "./roles.js";
 import type { Tree, ViewNode } from "./snapshot.js";
 
-export const filterNames = ["vc_name", "ivar_name", "class_name", "text", "shown_text", "role"] as const;
+const filterNames = ["vc_name", "ivar_name", "class_name", "text", "shown_text", "role"] as const;
 export type Filters = Partial<Record<(typeof filterNames)[number], string>>;
 
 /** A node's words in lower case. A list is its items between NULs, so that one search matches a whole item. */

@@ -1,10 +1,12 @@
 import type { Brief } from "../../model/exploration.js";
+import { groupBy } from "../../model/groups.js";
 import type { Place } from "../../model/map.js";
 import type { Patterns } from "../../model/pattern.js";
 import { isControl, touchPoint, type Screen, type ScreenElement } from "../../model/screen.js";
 import { fold } from "../../model/text.js";
 import { content } from "../changes.js";
 import { elementAt } from "../find.js";
+import { fnv1a } from "../hash.js";
 import { backArrow } from "../ios.js";
 import { componentsOf, type Component } from "../patterns/components.js";
 import { isWindowButton } from "../windows.js";
@@ -126,12 +128,8 @@ function riskyNeighbour(element: ScreenElement, screen: Screen, skip: string[], 
 }
 
 function groupsOf(candidates: Candidate[], keyOf: (candidate: Candidate) => string): Candidate[][] {
-  const groups = new Map<string, Candidate[]>();
-  for (const candidate of candidates.filter(({ tab, fixed }) => !tab && !fixed)) {
-    const key = keyOf(candidate);
-    if (!groups.get(key)?.push(candidate)) groups.set(key, [candidate]);
-  }
-  return [...groups.values()];
+  const items = candidates.filter(({ tab, fixed }) => !tab && !fixed);
+  return [...groupBy(items, keyOf).values()];
 }
 
 /**
@@ -169,9 +167,7 @@ export function inOrder(
 ): Candidate[] {
   const isPresent = ({ element, text }: Candidate) => element.state?.includes("selected") || text === title;
   const draw = ({ text, tab }: Candidate) => {
-    let hash = 0x811c9dc5;
-    for (const character of `${seed} ${text} ${seed}`)
-      hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
+    const hash = fnv1a(`${seed} ${text} ${seed}`);
     return seed === undefined || tab ? 0 : (hash ^ (hash >>> 15)) >>> 0;
   };
   const rank = (candidate: Candidate) =>

@@ -79,7 +79,7 @@ function asksPermission(screen: Screen): boolean {
 }
 
 /** The title of a dialog, or the first words of a page's own pop-up that offers a way to decline. */
-export function titleInFront(screen: Screen): string | undefined {
+function titleInFront(screen: Screen): string | undefined {
   if (screen.dialog !== undefined || screen.url === undefined) return screen.dialog;
   const controls = content(screen).filter(isControl);
   const isPopUp =

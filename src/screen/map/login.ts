@@ -3,6 +3,7 @@ import type { Fill } from "../../model/map.js";
 import type { Screen } from "../../model/screen.js";
 import { soundsSecret } from "../../model/secret.js";
 import { fold } from "../../model/text.js";
+import { isLabelledSecret } from "../fields.js";
 import { bare } from "./caution.js";
 import { spotOf, type Entry } from "./page.js";
 
@@ -31,10 +32,9 @@ export function loginOn(
       ? role === "text" && text.length <= LONGEST_FIELD_LABEL && !/\?/.test(text) && !signsIn.test(bare(text))
       : role === "field" || role === "password",
   );
-  const isSecret = ({ role, text }: Entry) => role === "password" || soundsSecret(text);
   const tiers = [
     (key: string, field: Entry) => fold(field.text).includes(fold(key).replace(/_/g, " ")),
-    (key: string, field: Entry) => soundsSecret(key) && isSecret(field),
+    (key: string, field: Entry) => soundsSecret(key) && isLabelledSecret(field),
     (key: string, field: Entry) => account.test(fold(key)) && account.test(fold(field.text)),
   ];
   const filled = new Map<Entry, Brief["credentials"][number]>();
@@ -51,7 +51,8 @@ export function loginOn(
     ({ role, at }) => role === (isRead ? "text" : "button") && at.y >= last.at.y,
   );
   // An address goes into a form that is plainly a sign-in, and never into a newsletter's.
-  const isSignIn = ordered.some(([field]) => isSecret(field)) || signsIn.test(bare(screen.title ?? ""));
+  const isSignIn =
+    ordered.some(([field]) => isLabelledSecret(field)) || signsIn.test(bare(screen.title ?? ""));
   const submit =
     buttons.find(({ text }) => signsIn.test(bare(text))) ??
     (isSignIn ? buttons.find(({ text }) => goesOn.test(bare(text))) : undefined);

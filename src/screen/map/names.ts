@@ -1,6 +1,6 @@
 import { placeAt, placeName, type AppMap } from "../../model/map.js";
 import { suggestion } from "../../model/suggest.js";
-import { fold, quote } from "../../model/text.js";
+import { firstFew, fold, quote } from "../../model/text.js";
 import { withoutCounts } from "./look.js";
 import { forwardHops, pathIn, treeOf } from "./route.js";
 
@@ -38,8 +38,7 @@ export function placesNamed(map: AppMap, name: string): number[] {
 /** Why a name means no single screen. */
 export function whyUnclear(map: AppMap, name: string, found: number[]): string {
   const tree = treeOf(map);
-  const listed = (items: string[]) =>
-    `${items.slice(0, MOST_LISTED).join(", ")}${items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : ""}`;
+  const listed = (items: string[]) => firstFew(items, MOST_LISTED);
   if (found.length > 0) {
     const pathOf = (id: number) => pathIn(tree, id).map(({ control }) => control.text);
     const choices = found.map(

@@ -55,7 +55,8 @@ export function around(parts: Extent[]): Extent {
   return { left: least("left"), top: least("top"), right: most("right"), bottom: most("bottom") };
 }
 
-export function onOneLine(one: Extent, other: Extent): boolean {
+/** Whether they share at least half of the shorter one's height. */
+export function areLevel(one: Extent, other: Extent): boolean {
   return -gapY(one, other) >= Math.min(heightOf(one), heightOf(other)) / 2;
 }
 
@@ -102,7 +103,7 @@ function withoutSign(text: string, { indicators }: Patterns): { rest: string; si
 }
 
 /** A text without the marks that OCR puts before it; empty if it is never a label. */
-export function cleanLabel(text: string, { stripPrefixes, excludedLabels }: Patterns): string {
+function cleanLabel(text: string, { stripPrefixes, excludedLabels }: Patterns): string {
   let label = text.trim();
   for (let prefix; (prefix = stripPrefixes.find((mark) => mark !== "" && label.startsWith(mark)));)
     label = label.slice(prefix.length).trimStart();

@@ -8,7 +8,7 @@ import {
   heightOf,
   middleX,
   middleY,
-  onOneLine,
+  areLevel,
   type Frame,
   type Piece,
 } from "./pieces.js";
@@ -47,7 +47,7 @@ export function pixelRows(seen: Piece[], frame: Frame): Piece[][] {
   const rows = chains(
     cells.map((cell) => ({ cell, extent: around(cell) })),
     (one, other) =>
-      onOneLine(one.extent, other.extent) && (frame.isPhone || gapX(one.extent, other.extent) < BESIDE / 3),
+      areLevel(one.extent, other.extent) && (frame.isPhone || gapX(one.extent, other.extent) < BESIDE / 3),
   ).map((row) => row.flatMap(({ cell }) => cell));
 
   const homes = rows.map((row) => ({ row, extent: around(row) }));
@@ -55,7 +55,7 @@ export function pixelRows(seen: Piece[], frame: Frame): Piece[][] {
   for (const mark of pieces.filter((piece) => !hasLabel(piece))) {
     const [home] = homes
       .filter(({ row, extent }) => {
-        if (!onOneLine(extent, mark)) return !mark.sign && row.some((text) => isCaptionOf(mark, text));
+        if (!areLevel(extent, mark)) return !mark.sign && row.some((text) => isCaptionOf(mark, text));
         return frame.isPhone || gapX(extent, mark) < BESIDE || (isTrailer(mark) && extent.left < mark.left);
       })
       .sort((one, other) => distance(one.extent, mark) - distance(other.extent, mark));
@@ -89,7 +89,7 @@ function isMisreadIcon(piece: Piece, all: Piece[], frame: Frame): boolean {
     if (frame.isPhone && isBefore && other.label.length > label.length && gapY(piece, other) < 0) return true;
     const isTab =
       piece.top > frame.h * (1 - BAR) && isCaptionOf(piece, other) && isCentredOn(piece, other, BESIDE);
-    return isTab && !all.some((mark) => isTrailer(mark) && onOneLine(mark, around([piece, other])));
+    return isTab && !all.some((mark) => isTrailer(mark) && areLevel(mark, around([piece, other])));
   });
 }
 
@@ -99,7 +99,7 @@ function isCentredOn(one: Piece, other: Piece, within: number): boolean {
 
 function isStacked(one: Piece, other: Piece, { isPhone, inDialog }: Frame): boolean {
   const [upper, lower] = one.top <= other.top ? [one, other] : [other, one];
-  if (onOneLine(upper, lower) || gapY(upper, lower) > LEADING) return false;
+  if (areLevel(upper, lower) || gapY(upper, lower) > LEADING) return false;
   if (!inDialog && (isHeading(upper) || isHeading(lower))) return false;
   // A large figure under a caption is a row of its own.
   if (heightOf(lower) > heightOf(upper) * 1.6) return false;
@@ -110,7 +110,7 @@ function isStacked(one: Piece, other: Piece, { isPhone, inDialog }: Frame): bool
 
 /** Tight rows that were taken for one are told apart by their chevrons and switches. */
 function byTrailer(row: Piece[]): Piece[][] {
-  const lines = chains(row.filter(isTrailer), onOneLine).map((line) => middleY(around(line)));
+  const lines = chains(row.filter(isTrailer), areLevel).map((line) => middleY(around(line)));
   if (lines.length < 2) return [row];
   const nearest = (piece: Piece) =>
     lines.toSorted((one, other) => Math.abs(one - middleY(piece)) - Math.abs(other - middleY(piece)))[0];

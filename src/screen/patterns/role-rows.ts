@@ -1,5 +1,5 @@
 import { isControl } from "../../model/screen.js";
-import { middleX, middleY, onOneLine, type Piece } from "./pieces.js";
+import { middleX, middleY, areLevel, type Piece } from "./pieces.js";
 import { chains } from "./pixel-rows.js";
 
 const areaOf = ({ element: { box } }: Piece) => box.w * box.h;
@@ -22,6 +22,6 @@ export function roleRows(pieces: Piece[]): Piece[][] {
   const isText = ({ element }: Piece) => element.role !== "heading";
   return [
     ...controls.map(({ row }) => row),
-    ...chains(loose, (one, other) => isText(one) && isText(other) && onOneLine(one, other)),
+    ...chains(loose, (one, other) => isText(one) && isText(other) && areLevel(one, other)),
   ];
 }

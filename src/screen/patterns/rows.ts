@@ -6,7 +6,7 @@ import {
   gapY,
   hasLabel,
   middleY,
-  onOneLine,
+  areLevel,
   piecesOf,
   SIGN_TEXT,
   type Extent,
@@ -125,7 +125,7 @@ function describeRow(pieces: Piece[], { frame, bodySize, separators }: Setting):
     yPercent: yShare * 100,
     lines: control
       ? 1 + (columns.find((column) => !isValueOf(control, column))?.length ?? 0)
-      : chains(columns[0] ?? [], onOneLine).length,
+      : chains(columns[0] ?? [], areLevel).length,
     align: control ? controlAlign(control, columns) : alignOf(items, icons, frame),
     size: sizeOf(labels[0], frame, bodySize),
     hasIcon: icons.length > 0,

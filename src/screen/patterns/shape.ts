@@ -8,7 +8,7 @@ import {
   heightOf,
   median,
   middleX,
-  onOneLine,
+  areLevel,
   type Extent,
   type Frame,
   type Piece,
@@ -51,7 +51,7 @@ export function isSentence(text: string): boolean {
 export function isOneText(columns: Piece[][]): boolean {
   const all = columns.flat();
   const runsOn = (piece: Piece) =>
-    all.some((other) => other.left < piece.left && onOneLine(other, piece) && gapX(other, piece) < WORD_GAP);
+    all.some((other) => other.left < piece.left && areLevel(other, piece) && gapX(other, piece) < WORD_GAP);
   return columns.slice(1).every((column) => column.some(runsOn));
 }
 
@@ -95,7 +95,7 @@ export function controlAlign(control: Piece, columns: Piece[][]): Align {
 
 export function areTiles(one: Extent, other: Extent): boolean {
   const isSquarish = (tile: Extent) => heightOf(tile) >= Math.max((tile.right - tile.left) / 2, 60);
-  return onOneLine(one, other) && isSquarish(one) && isSquarish(other);
+  return areLevel(one, other) && isSquarish(one) && isSquarish(other);
 }
 
 /** OCR's boxes hold only ink, so their height depends on which letters there are. */

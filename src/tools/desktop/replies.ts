@@ -4,7 +4,7 @@ import { isControl, touchPoint, type Box, type Point } from "../../model/screen.
 import { clip } from "../../model/text.js";
 import { looksTheSame } from "../../screen/changes.js";
 import { labelOf } from "../../screen/judge/evidence.js";
-import { referable, refName, viewOf, type Referable } from "../../screen/refs.js";
+import { referable, refName, viewLeftBy, viewOf, type Referable } from "../../screen/refs.js";
 import { deskWindowOf } from "../../screen/windows.js";
 import { fitting } from "../screen-text.js";
 import type { Reply } from "../tool.js";
@@ -93,8 +93,7 @@ export function newsOf(outcome: JobOutcome): Fields {
   const last = outcome.steps.findLast(({ before, after }) => before ?? after);
   const isFocus = last?.step.type === "focus" && last.status === "passed" && outcome.steps.length === 1;
   const hasActed = outcome.steps.some(({ actions }) => actions > 0);
-  // After an action whose result was not seen, the screen from before it would mislead.
-  const view = last?.after ?? (last?.actions === 0 ? last.before : undefined);
+  const view = last && viewLeftBy(last);
   if (!last || !view || (!hasActed && outcome.ok && !isFocus)) return {};
   const known = viewOf({ views: outcome.known }, last.target);
   const inView = (one: View) => listedIn(one).filter(({ element }) => !element.side);
