@@ -1,9 +1,26 @@
-// One tap and the screen after it: reprise's `tap` against @playwright/mcp's `browser_click` and
-// `browser_snapshot`. Both run with their defaults on the same browser, behind the SDK's client.
+// reprise against @playwright/mcp, each with its defaults behind the SDK's client, and against raw CDP.
+// All three drive the same Chromium at the same size. docs/performance.md has the method.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { findBrowser } from "../dist/effects/targets/web/find-browser.js";
-import { median, report, sum, timed } from "./report.js";
+import { withRawPage } from "./peer-cdp.js";
+import { compareStarts } from "./peer-start.js";
+import { median, report, timed } from "./report.js";
 import { inFolder, inRepository, reprise, withServer, withSite } from "./servers.js";
+
+const TAPS = 12;
+const LATE_TAPS = 8;
+const APART_MS = 100;
+const LATEST_MS = 75;
+/** The default of both servers. */
+const SIZE = { width: 1280, height: 720 };
+
+const program = findBrowser(process.env.REPRISE_BROWSER_PATH);
+const peer = [
+  inRepository("node_modules/@playwright/mcp/cli.js"),
+  ...["--headless", "--isolated", "--executable-path", program],
+  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+];
 
 const chores = [
   "Buy milk",
@@ -13,86 +30,154 @@ const chores = [
   "Call the bank",
   "Pack lunch",
 ];
-const numbers = Array.from({ length: 20 }, (_, index) => index + 1);
 
-/** Each tap has our label, the peer's selector, and text that must be in the reply, so neither can answer early. */
+/** Each tap has our label, the others' selector, and text that must be in the reply, so none can answer early. */
 const pages = [
   {
     name: "TodoMVC",
     folder: "node_modules/todomvc/examples/vanillajs",
     items: chores,
-    taps: [0, 1, 2, 3].flatMap((round) =>
-      chores.map((chore, index) => ({
-        text: `toggle ${chore}`,
+    tapAt(count) {
+      const index = count % chores.length;
+      const left = Math.floor(count / chores.length) % 2 ? index + 1 : chores.length - index - 1;
+      return {
+        text: `toggle ${chores[index]}`,
         selector: `#todo-list li:nth-child(${index + 1}) .toggle`,
-        shows: new RegExp(`"${round % 2 ? index + 1 : chores.length - index - 1}("\\s+- text:)? items? left`),
-      })),
-    ),
+        shows: new RegExp(`"${left}("\\s+- text:)? items? left`),
+      };
+    },
   },
   {
     name: "40 rows",
     folder: "bench/inbox",
     items: [],
-    taps: numbers.map((number) => ({
-      text: `Read ${number}`,
+    tapAt: (count) => ({
+      text: `Read ${count + 1}`,
       selector: "tr:first-child button",
-      shows: new RegExp(`${40 - number} unread`),
-    })),
+      shows: new RegExp(`${39 - count} unread`),
+    }),
   },
 ];
 
-async function measure(taps, tap) {
-  const samples = [];
-  for (const step of taps) {
-    const { value, ms } = await timed(() => tap(step));
-    assert.match(value, step.shows);
-    samples.push({ ms, bytes: Buffer.byteLength(value) });
-  }
-  const bytes = sum(samples.map((sample) => sample.bytes)) / samples.length;
-  return { ms: median(samples.map((sample) => sample.ms)), bytes };
+/** A side opens the page, looks, enters the items, and lends `work` its way to tap and see the result. */
+const sides = {
+  ours: (folder, url, items, work) =>
+    withServer(folder, reprise(`web:${url}`), async (server) => {
+      const { call, bytes } = counting(server);
+      await call("describe_screen", { omit_screenshot: true });
+      if (items.length > 0) await call("tap", { text: "What needs to be done?" });
+      for (const item of items) await call("type_text", { text: `${item}\n` });
+      return { ...(await work(({ text }) => call("tap", { text }))), bytes: bytes() };
+    }),
+  theirs: (folder, url, items, work) =>
+    withServer(folder, peer, async (server) => {
+      const { call, bytes } = counting(server);
+      await call("browser_navigate", { url });
+      await call("browser_snapshot");
+      for (const text of items) await call("browser_type", { target: "#new-todo", text, submit: true });
+      const tap = async ({ selector }) => {
+        await call("browser_click", { target: selector });
+        return call("browser_snapshot");
+      };
+      return { ...(await work(tap)), bytes: bytes() };
+    }),
+  raw: (folder, url, items, work) =>
+    withRawPage({ program, folder, url, size: SIZE }, async (page) => {
+      await page.read();
+      if (items.length > 0) await page.click("#new-todo");
+      for (const item of items) await page.enter(item);
+      return work(({ selector }) => page.click(selector).then(page.read), page.picture);
+    }),
+};
+
+function counting(server) {
+  let bytes = 0;
+  const call = async (name, values) => {
+    const text = await server(name, values);
+    bytes += Buffer.byteLength(text);
+    return text;
+  };
+  return { call, bytes: () => bytes };
 }
 
-function ours(folder, url, { items, taps }) {
-  return withServer(folder, reprise(`web:${url}`), async (call) => {
-    await call("describe_screen", { omit_screenshot: true });
-    if (items.length > 0) await call("tap", { text: "What needs to be done?" });
-    for (const item of items) await call("type_text", { text: `${item}\n` });
-    return measure(taps, ({ text }) => call("tap", { text }));
-  });
-}
-
-function theirs(folder, url, { items, taps }) {
-  const args = [
-    inRepository("node_modules/@playwright/mcp/cli.js"),
-    ...["--headless", "--isolated", "--executable-path", findBrowser(process.env.REPRISE_BROWSER_PATH)],
-    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-  ];
-  return withServer(folder, args, async (call) => {
-    await call("browser_navigate", { url });
-    for (const text of items) await call("browser_type", { target: "#new-todo", text, submit: true });
-    return measure(taps, async ({ selector }) => {
-      await call("browser_click", { target: selector });
-      return call("browser_snapshot");
+/** Raw CDP takes a picture of each screen as reprise does: after its answer, and before the next tap. */
+async function timeTaps({ tapAt }, tap, picture = async () => {}) {
+  const samples = { apart: [], together: [] };
+  let pictured;
+  for (let count = 0; count < 2 * TAPS; count++) {
+    const isApart = count >= TAPS;
+    if (isApart) await sleep(APART_MS);
+    const { value, ms } = await timed(async () => {
+      await pictured;
+      return tap(tapAt(count));
     });
+    pictured = picture();
+    assert.match(value, tapAt(count).shows);
+    samples[isApart ? "apart" : "together"].push(ms);
+  }
+  await pictured;
+  return { apart: median(samples.apart), together: median(samples.together) };
+}
+
+/** From the change, whose time the page writes out, to the reply that holds it. */
+async function timeLateAnswers(tap) {
+  const lags = { timer: [], fetch: [] };
+  for (let count = 0; count < 2 * LATE_TAPS; count++) {
+    const kind = count % 2 ? "fetch" : "timer";
+    await sleep(APART_MS);
+    const reply = await tap({ text: `Ask by ${kind}`, selector: `#${kind}` });
+    const changedAt = new RegExp(`Answer ${count + 1} came at (\\S+Z)`).exec(reply)?.[1];
+    assert(changedAt, `The reply lacks the change:\n${reply}`);
+    lags[kind].push(Date.now() - Date.parse(changedAt));
+  }
+  return lags;
+}
+
+function onEachSide(names, { folder, items = [] }, work) {
+  return withSite(inRepository(folder), async (url) => {
+    const results = {};
+    for (const name of names) results[name] = await inFolder((home) => sides[name](home, url, items, work));
+    return results;
   });
 }
+
+const ms = (value) => `${value < 100 ? value.toFixed(1) : Math.round(value)} ms`;
 
 export default async function () {
-  assert(findBrowser(process.env.REPRISE_BROWSER_PATH), "Install Chromium, or set REPRISE_BROWSER_PATH.");
-  const rows = [];
+  assert(program, "Install Chromium, or set REPRISE_BROWSER_PATH.");
+  const [faster, nearRaw, lighter] = [[], [], []];
   for (const page of pages) {
-    const [we, they] = await withSite(inRepository(page.folder), async (url) => [
-      await inFolder((folder) => ours(folder, url, page)),
-      await inFolder((folder) => theirs(folder, url, page)),
-    ]);
-    const cells = (about, key, unit) => [
-      `${page.name}, ${about}`,
-      ...[we, they].map((side) => `${Math.round(side[key])} ${unit}`),
-    ];
-    rows.push(
-      { cells: cells("median time", "ms", "ms"), ratio: they.ms / we.ms, goal: { least: 5 } },
-      { cells: cells("mean reply", "bytes", "B"), ratio: we.bytes / they.bytes, goal: { most: 1 / 3 } },
+    const { ours, theirs, raw } = await onEachSide(Object.keys(sides), page, (...ways) =>
+      timeTaps(page, ...ways),
     );
+    for (const [key, pace, least] of [
+      ["apart", `${APART_MS} ms apart`, 10],
+      ["together", "back to back", 5],
+    ]) {
+      const cells = (other) => [`${page.name}, ${pace}`, ms(ours[key]), ms(other[key])];
+      faster.push({ cells: cells(theirs), ratio: theirs[key] / ours[key], goal: { least } });
+      nearRaw.push({ cells: cells(raw), ratio: ours[key] / raw[key], goal: { most: 3 } });
+    }
+    const cells = [page.name, `${ours.bytes} B`, `${theirs.bytes} B`];
+    lighter.push({ cells, ratio: ours.bytes / theirs.bytes, goal: { most: 0.25 } });
   }
-  report("A tap and the screen after it, calls back to back", ["", "reprise", "@playwright/mcp"], rows);
+  const heads = ["", "reprise", "@playwright/mcp"];
+  report(`A tap and the screen after it, median of ${TAPS}`, heads, faster);
+  report("The same against raw CDP", ["", "reprise", "raw CDP"], nearRaw);
+  report("All replies of the whole task", heads, lighter);
+
+  const { ours, theirs } = await onEachSide(["ours", "theirs"], { folder: "bench/late" }, timeLateAnswers);
+  report(
+    `From a late change to the reply that holds it, slowest of ${LATE_TAPS}; the ratio is to ${LATEST_MS} ms`,
+    heads,
+    ["timer", "fetch"].map((kind) => {
+      const [we, they] = [ours, theirs].map((lags) => Math.max(...lags[kind]));
+      return {
+        cells: [`After a ${kind}`, `${we} ms`, `${they} ms`],
+        ratio: we / LATEST_MS,
+        goal: { most: 1 },
+      };
+    }),
+  );
+  await compareStarts(peer);
 }

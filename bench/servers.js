@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join, normalize } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -18,7 +19,7 @@ export async function inFolder(work) {
   }
 }
 
-/** Starts an MCP server with `folder` as its home, and lends `work` a function that calls its tools. */
+/** Starts an MCP server with `folder` as its home, and lends `work` a function that calls its tools, and the client. */
 export async function withServer(folder, args, work, variables = {}) {
   const { PATH, REPRISE_BROWSER_PATH = "" } = process.env;
   const env = { PATH, REPRISE_BROWSER_PATH, HOME: folder, ...variables };
@@ -30,7 +31,7 @@ export async function withServer(folder, args, work, variables = {}) {
       const text = content.flatMap((item) => item.text ?? []).join("\n");
       if (isError) throw new Error(`${name} failed: ${text}`);
       return text;
-    });
+    }, client);
   } finally {
     await client.close();
   }
@@ -38,10 +39,12 @@ export async function withServer(folder, args, work, variables = {}) {
 
 export const reprise = (target) => [inRepository("bin/reprise.js"), "--yolo", "--target", target];
 
-/** Serves a folder on loopback, to pages that may ask no other host. */
+/** Serves a folder on loopback, to pages that may ask no other host. `?delay=100` makes an answer late. */
 export async function withSite(folder, work) {
   const types = { ".html": "text/html; charset=utf-8", ".css": "text/css", ".js": "text/javascript" };
-  const server = createServer((request, response) => {
+  const server = createServer(async (request, response) => {
+    const delayMs = /\?delay=(\d+)/.exec(request.url)?.[1];
+    if (delayMs) await sleep(Number(delayMs));
     const path = normalize(request.url.replace(/\?.*/, "").replace(/\/$/, "/index.html"));
     try {
       const body = readFileSync(join(folder, path));
