@@ -1,4 +1,4 @@
-import { pointsOf, type Action, type Direction } from "../model/action.js";
+import { fingerMotion, pointsOf, type Action, type Direction } from "../model/action.js";
 import type { View } from "../model/job.js";
 import type { Size } from "../model/screen.js";
 import type { StepOf } from "../model/step.js";
@@ -104,16 +104,9 @@ function instead(resolution: Resolution, touch: (tap: Action & { kind: "tap" }) 
   return { ...resolution, action: touch(resolution.action) };
 }
 
-const fingerMotion: Record<Direction, [number, number]> = {
-  up: [0, -1],
-  down: [0, 1],
-  left: [-1, 0],
-  right: [1, 0],
-};
-
 /** A path through the middle of the window, over this fraction of it. */
 export function across(size: Size, direction: Direction, fraction: number) {
-  const [dx, dy] = fingerMotion[direction];
+  const { x: dx, y: dy } = fingerMotion[direction];
   const along = (reach: number) => ({
     x: Math.round(size.w * (0.5 + dx * reach)),
     y: Math.round(size.h * (0.5 + dy * reach)),

@@ -23,7 +23,7 @@ export interface Reaching {
   dialogs: string[];
 }
 
-export const NOT_BEGUN: Reaching = { scrolls: 0, reveals: 0, dialogs: [] };
+const NOT_BEGUN: Reaching = { scrolls: 0, reveals: 0, dialogs: [] };
 
 export function queriesOf(step: Step): Query[] {
   const { last, contains, into } = step.seek ?? {};

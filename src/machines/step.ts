@@ -5,6 +5,7 @@ import { OCR_FAILED } from "../model/screen.js";
 import { startsAfresh, type Step } from "../model/step.js";
 import { see, viewOf } from "../screen/refs.js";
 import { effect, faultOf } from "./effect.js";
+import { NEEDS_MODEL } from "./faults.js";
 import { healing, obstacleTap, OUTCOME_UNKNOWN, showsItHappened } from "./recovery.js";
 import { reachingAfter } from "./resolve-selector.js";
 import { blindAction, resolve } from "./resolve.js";
@@ -163,9 +164,7 @@ export const stepMachine = setup({
         {
           guard: "needsModel",
           target: "ended",
-          actions: assign({
-            fault: { code: "needs_model", message: "Only a model could follow this step." },
-          }),
+          actions: assign({ fault: NEEDS_MODEL }),
         },
         { guard: "opensPage", target: "acting", actions: "startBlind" },
         { guard: "timesPage", target: "ended", actions: assign({ isErrand: true }) },

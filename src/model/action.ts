@@ -150,6 +150,14 @@ export type Action = z.infer<typeof actionSchema>;
 export type PlainAction = z.infer<ReturnType<typeof actionsWith<z.ZodString>>>;
 export type ActionOf<Kind extends Action["kind"]> = Extract<PlainAction, { kind: Kind }>;
 
+/** One unit of a finger's way. */
+export const fingerMotion: Record<Direction, Point> = {
+  up: { x: 0, y: -1 },
+  down: { x: 0, y: 1 },
+  left: { x: -1, y: 0 },
+  right: { x: 1, y: 0 },
+};
+
 /** What a finger that moves this way brings into view. */
 export const sideShownBy: Record<Direction, Side> = {
   up: "below",

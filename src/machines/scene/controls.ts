@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { directionSchema, type Direction } from "../../model/action.js";
+import { directionSchema, fingerMotion } from "../../model/action.js";
 import { NO_CONTROL, type SceneControl } from "../../model/scene.js";
 import type { Point, Size } from "../../model/screen.js";
 import type { Step } from "../../model/step.js";
@@ -18,13 +18,6 @@ const replySchema = z.object({
 
 /** One frame's move: no steps where it waits. `what` tells it in the history. */
 export type SceneMove = { what: string; steps: Step[] } | { wrong: string };
-
-const ways: Record<Direction, Point> = {
-  up: { x: 0, y: -1 },
-  down: { x: 0, y: 1 },
-  left: { x: -1, y: 0 },
-  right: { x: 1, y: 0 },
-};
 
 /** The steps of the one control that a reply names. It can reach nothing but the scene's controls. */
 export function sceneMoveFor(value: unknown, controls: SceneControl[], size: Size): SceneMove {
@@ -65,8 +58,8 @@ export function sceneMoveFor(value: unknown, controls: SceneControl[], size: Siz
       const length = reach * Math.min(size.w, size.h);
       const from = inWindow(at);
       const to = inWindow({
-        x: at.x + (ways[direction].x * length) / size.w,
-        y: at.y + (ways[direction].y * length) / size.h,
+        x: at.x + (fingerMotion[direction].x * length) / size.w,
+        y: at.y + (fingerMotion[direction].y * length) / size.h,
       });
       const stick: Step[] = [
         { type: "touch", phase: "begin", at: from },
