@@ -1,7 +1,14 @@
 import { sideShownBy, type Action, type Direction } from "../model/action.js";
 import type { Fault } from "../model/job.js";
 import type { Located, Match, Query } from "../model/match.js";
-import { hasState, middleOf, touchPoint, type Screen, type ScreenElement } from "../model/screen.js";
+import {
+  hasState,
+  middleOf,
+  touchPoint,
+  type Screen,
+  type ScreenElement,
+  type State,
+} from "../model/screen.js";
 import { isPress, type Aim, type Step, type StepOf } from "../model/step.js";
 import { plural, quote } from "../model/text.js";
 import { sameBox } from "../screen/find.js";
@@ -37,8 +44,9 @@ export function queriesOf(step: Step): Query[] {
       return [{ selector: into, last, need: "fill" }];
     case "scroll_to":
       return touching({ text: step.label });
-    case "wait_for":
     case "assert_visible":
+      return [{ selector: step.label, last, contains, need: step.state && "state" }];
+    case "wait_for":
     case "assert_not_visible":
     case "condition":
     case "repeat":
@@ -85,7 +93,7 @@ export function resolveSelector(
     case "wait_for":
       return step.gone ? expectAbsent(first) : expectShown(first);
     case "assert_visible":
-      return expectShown(first);
+      return step.state ? expectState(first, step.state) : expectShown(first);
     case "assert_not_visible":
       return expectAbsent(first);
     case "condition":
@@ -123,6 +131,16 @@ function unidentified({ query: { selector }, match }: Sought): Resolution | unde
 function unseen(sought: Sought): Resolution | undefined {
   const hidden = () => unmet("unmet", `${sought.name} is on the page, but hidden.`);
   return unidentified(sought) ?? (sought.match.visible ? undefined : hidden());
+}
+
+function expectState(sought: Sought, state: State): Resolution {
+  const { element } = sought.match;
+  const now = element?.state?.join(", ") ?? "in no state";
+  const wrong =
+    element && hasState(element, state)
+      ? undefined
+      : unmet("unmet", `${sought.name} is not ${state}. It is ${now}.`);
+  return unseen(sought) ?? wrong ?? { kind: "met" };
 }
 
 function disabled({ match: { element }, name }: Sought): Resolution | undefined {

@@ -6,7 +6,10 @@ export const querySchema = z.object({
   selector: z.string().optional().describe("Absent: the element that has the focus"),
   last: z.boolean().optional().describe("Of several hits the last is meant"),
   contains: z.string().optional(),
-  need: z.enum(["touch", "fill"]).optional().describe("What is to be done with it, if more than looking"),
+  need: z
+    .enum(["touch", "fill", "state"])
+    .optional()
+    .describe("What is to be done with it, if more than looking"),
 });
 
 /** What a query found. All from `element` on is about the one hit that is meant. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { Harness } from "../../src/effects/scenario/harness.js";
 import { driftOf } from "../../src/machines/scenario/drift.js";
 import { noFrames, workspace } from "../support/workspace.js";
 import { run, scenarioOf, THRESHOLDS, withJudge } from "./support.js";
@@ -134,4 +135,22 @@ test("only a value that has moved needs a threshold", () => {
   expect(drift(judged(TEXT, 0.85), { thresholds: {} }).unruled).toEqual([
     expect.stringContaining("threshold for judge_score_swing"),
   ]);
+});
+
+test("a judge keeps its baseline when a step is added before it", async () => {
+  const space = workspace();
+  const harness = new Harness(space.cwd, space.home);
+  await harness.keep(
+    { name: "a", judges: ["2", "10"] },
+    { ...baseline, responses: { 10: "second", 2: "first" } },
+    false,
+  );
+  expect(harness.baselineOf({ name: "a", judges: ["3", "11"] }).responses).toEqual({
+    3: "first",
+    11: "second",
+  });
+  expect(harness.baselineOf({ name: "a", judges: ["2", "5", "10"] }).responses).toEqual({
+    2: "first",
+    10: "second",
+  });
 });

@@ -27,6 +27,19 @@ const fileSchema = z.looseObject({
 export interface Subject {
   name: string;
   sample?: string;
+  /** The paths of its judge steps, in order. */
+  judges: string[];
+}
+
+/** A baseline goes by a step's number. Where steps have come or gone around the judges, each keeps its own. */
+function renumbered<Entry extends Readings>(entry: Entry, judges: string[]): Entry {
+  const were = Object.keys(entry.responses).sort(new Intl.Collator("en", { numeric: true }).compare);
+  if (were.length !== judges.length || were.every((path) => judges.includes(path))) return entry;
+  const moved = <Value>(values: Record<string, Value>) =>
+    Object.fromEntries(
+      Object.entries(values).map(([path, value]) => [judges[were.indexOf(path)] ?? path, value]),
+    );
+  return { ...entry, responses: moved(entry.responses), judge_scores: moved(entry.judge_scores) };
 }
 
 /** The .harness folder: what each scenario showed when it first passed, and the drift since. */
@@ -87,7 +100,7 @@ export class Harness {
     discard(this.log, "file");
   }
 
-  private find({ name, sample }: Subject) {
+  private find({ name, sample, judges }: Subject) {
     const text = keptText(this.baselines);
     const json = text === undefined ? { version: 1 } : tryJson(text);
     const parsed = fileSchema.safeParse(json);
@@ -103,7 +116,8 @@ export class Harness {
     const apart = `${name} (${sample})`;
     const key =
       entryAt(apart) || (owner !== undefined && sample !== undefined && owner !== sample) ? apart : name;
-    return { file, key, entry: entryAt(key) };
+    const entry = entryAt(key);
+    return { file, key, entry: entry && renumbered(entry, judges) };
   }
 
   /** Shards on one machine share the folder. */

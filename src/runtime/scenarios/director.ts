@@ -150,7 +150,11 @@ export class Director {
       },
       env: { ...env, ...sample?.env },
       thresholds: { ...defaultThresholds(near, general, warn), ...scenario.drift },
-      subject: { name, sample: isAlone || !sample ? undefined : owner },
+      subject: {
+        name,
+        sample: isAlone || !sample ? undefined : owner,
+        judges: scenario.origins.flatMap((origin) => (origin.verb === "judge" ? [origin.path] : [])),
+      },
       screensBeside: isComposed || suite.isNamesake ? join(inHarness("screens"), basename(path)) : path,
       files: new ScenarioFiles(
         cwd,

@@ -144,6 +144,7 @@ export function createMatching(
         unfillable: filling.hindrance(field),
       };
     }
+    if (need === "state") return { count: 1, visible: isVisible(hit), element: describe(hit) };
     if (!need || !isVisible(hit)) return { count: 1, visible: isVisible(hit) };
     if (await reaching.isMoving(hit))
       return { count: 1, visible: true, moving: true, element: describe(hit) };
