@@ -207,7 +207,7 @@ async function readScenes(journal: Journal, range: Range, left: Dropped[]): Prom
     },
     (entry) => {
       // What a model did for a step stands before it, as steps of its own.
-      if (["mark", "prose", "scene"].includes(entry.type) || entry.status === "skipped") return;
+      if (["mark", "prose", "scene", "verdict"].includes(entry.type) || entry.status === "skipped") return;
       const why = entry.fact && isChore(entry.fact.step) ? ONLY_IN_SCENARIOS : "it only looked";
       const hasFailed = entry.status === "failed" && entry.message !== undefined;
       left.push(dropped(entry, hasFailed ? `it failed: ${entry.message?.split("\n")[0]}` : why));

@@ -10,6 +10,7 @@ import {
   type ScreenElement,
   type Size,
 } from "../../../model/screen.js";
+import { soundsSecret } from "../../../model/secret.js";
 import { clip, quote, tidy } from "../../../model/text.js";
 import { ignore } from "./waiting.js";
 
@@ -180,6 +181,6 @@ export class NativeDialog {
   }
 
   private asksForSecret(): boolean {
-    return this.isPrompt && /\b(pass(word|code|phrase)|pin)\b/i.test(this.message);
+    return this.isPrompt && soundsSecret(this.message);
   }
 }
