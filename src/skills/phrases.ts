@@ -121,6 +121,7 @@ export function parseBlockHead(line: string): StepOf<"condition" | "repeat"> | u
  */
 export function parsePhrase(line: string): Step[] {
   const text = line.trim();
+  if (text === "") throw new InputError("This step is empty. Write it, or remove it.");
   if (text.length > LONGEST_LINE) throw new InputError(TOO_LONG);
   if (parseBlockHead(text)) throw new InputError("This opens a block, but no steps are indented under it.");
   for (const { regex, verb, value } of matchers) {

@@ -262,6 +262,11 @@ describe("within the limits", () => {
     expect(read("skill.yaml", "Constructor: a\nsteps: [home]").extra).toEqual({ Constructor: "a" });
   });
 
+  test("an empty step is not left to a model", () => {
+    expect(() => read("skill.md", "## Steps\n1. ")).toThrow("skill.md:2: This step is empty");
+    expect(() => read("skill.yaml", "steps:\n  - home\n  -")).toThrow("skill.yaml:3: This step is empty");
+  });
+
   test("a folder that links to itself is searched once", () => {
     const { cwd, write } = workspace();
     write("skills/a.md", "");
