@@ -19,7 +19,11 @@ const PLAYWRIGHT_DISABLES = [
   "msForceBrowserSignIn",
 ];
 
-/** Each window would load its address bar's lists as pages, and each document would get a new host. */
+/**
+ * Each window would load its address bar's lists as pages, and each document would get a new host.
+ * `DeferRendererTasksAfterInput` costs a tap a frame, but must stay on: without that frame a read can come
+ * before a dialog's `close` event or a view transition's update.
+ */
 const COSTLY = [
   "WebUIOmniboxPopup",
   "WebUIOmniboxAimPopup",
