@@ -1,9 +1,9 @@
-import { assertEvent, assign, sendTo, setup } from "xstate";
+import { assertEvent, assign, forwardTo, sendTo, setup } from "xstate";
 import type { Effect, EffectEvent } from "../../model/effect.js";
-import type { Fault } from "../../model/job.js";
 import type { Task } from "../../model/task.js";
 import { aideMachine } from "../aide.js";
 import { effect, faultOf } from "../effect.js";
+import { CANCELLED } from "../faults.js";
 import { playbackMachine, type PlaybackOutput } from "../playback.js";
 import { processFault } from "./checks.js";
 import { choreMachine } from "./chore.js";
@@ -21,8 +21,6 @@ import {
   type ScenarioInput,
   type Trial,
 } from "./ruling.js";
-
-const CANCELLED: Fault = { code: "cancelled", message: "Cancelled." };
 
 const task = (asked: Task): Effect => ({ type: "task", task: asked });
 const stageOf = (trial: Trial) => ({
@@ -116,7 +114,7 @@ export const scenarioMachine = setup({
           })),
         },
       },
-      on: { cancel: { actions: sendTo("playback", { type: "cancel" }) } },
+      on: { cancel: { actions: forwardTo("playback") } },
       initial: "starting",
       states: {
         starting: { always: [{ guard: "spawns", target: "watching" }, "unwatched"] },
