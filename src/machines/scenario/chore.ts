@@ -6,6 +6,7 @@ import type { Report, Staging, Task } from "../../model/task.js";
 import { wordsOn } from "../../screen/drift/fingerprint.js";
 import { see, viewOf } from "../../screen/refs.js";
 import { effect, faultOf } from "../effect.js";
+import { CANCELLED } from "../faults.js";
 import type { StepOutput } from "../step-context.js";
 import {
   checkCleanLog,
@@ -101,7 +102,7 @@ export const choreMachine = chore.createMachine({
   context: ({ input }) => ({ ...input, text: "", written: 0 }),
   initial: "choosing",
   on: {
-    cancel: { target: ".ended", actions: assign({ fault: { code: "cancelled", message: "Cancelled." } }) },
+    cancel: { target: ".ended", actions: assign({ fault: CANCELLED }) },
     mishap: { target: ".ended", actions: assign({ fault: ({ event }) => faultOf(event) }) },
   },
   states: {
