@@ -68,10 +68,12 @@ export class CdpFrame extends Frame {
   }
 
   private async evaluate(expression: string) {
+    const world = (this.world ??= this.createWorld());
     try {
-      return await this.evaluateIn(await (this.world ??= this.createWorld()), expression);
+      return await this.evaluateIn(await world, expression);
     } catch (error) {
-      this.forget(this.id);
+      // Another call may have begun the next document's world already.
+      if (this.world === world) this.forget(this.id);
       if (!isStale(error)) throw error;
       return this.evaluateIn(await (this.world ??= this.createWorld()), expression);
     }
