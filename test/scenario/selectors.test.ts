@@ -271,15 +271,15 @@ test("ordinary labels heed last, contains and a time limit", async () => {
   expect((await play([see("#out")], "sim")).failure).toContain("Only a browser has selectors");
 });
 
-test("all of that replays with no browser", async () => {
-  await session.close();
-  const { stdout } = await space.reprise("replay", session.runId);
-  expect(stdout).toContain("no divergence");
-});
-
 test("a check of a state fails on a control that is in another", async () => {
   const ticked = (seek) => on("assert_visible", { label: "News", state: "checked" }, seek);
   const html = `<label><input type="checkbox"> News</label>`;
   expect((await onPage(html, ticked(BRIEFLY))).failure).toContain('"News" is not checked. It is unchecked.');
   expect((await onPage(html, tap("News"), ticked())).failure).toBeUndefined();
+});
+
+test("all of that replays with no browser", async () => {
+  await session.close();
+  const { stdout } = await space.reprise("replay", session.runId);
+  expect(stdout).toContain("no divergence");
 });
