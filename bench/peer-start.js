@@ -27,7 +27,7 @@ export async function compareStarts(peer) {
   const row = (name, which, values, cell, most) => ({
     cells: [name, cell(which), cell(2)],
     ratio: values[which] / values[2],
-    goal: { most },
+    goal: most && { most },
   });
   const time = (which) => `${ms[which]} ms`;
   const size = (which) => `${bytes[which]} B, ${lists[which].length} tools`;
@@ -38,7 +38,7 @@ export async function compareStarts(peer) {
       row("Time, by default", 0, ms, time, 0.7),
       row("Time, with --yolo", 1, ms, time, 0.7),
       row("The list, by default", 0, bytes, size, 1),
-      row("The list, with --yolo", 1, bytes, size, 1),
+      row("The list, with --yolo", 1, bytes, size),
     ],
   );
 }

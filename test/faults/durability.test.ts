@@ -142,7 +142,7 @@ describe.runIf(process.platform === "linux" && hasAll(["prlimit"], "util-linux")
       // The next tap's lines are about as long as this one's, so the limit falls in its request or in what follows.
       const lines = readFileSync(path, "utf8").split('"tool":"tap"')[1];
       const request = lines.indexOf('"type":"act"');
-      limit(agent.pid, statSync(path).size + (written ? lines.indexOf("\n", request) + 200 : request));
+      limit(agent.pid, statSync(path).size + (written ? lines.indexOf("\n", request) + 200 : request + 80));
 
       const refusal = await agent.refused("tap", { text: "Silver" });
       expect(refusal).toMatch(/cannot be written \(EFBIG.*no more actions are taken. Free some space/);

@@ -70,16 +70,16 @@ export function inquest(trial: Trial): Pick<Trial, "unpictured" | "unchecked"> {
 
 export function afterWindUp(trial: Trial, { processes = [], files = [] }: Report): Partial<Trial> {
   const told = [(trial.fault ?? failedStep(trial)?.fault)?.message, ...trial.notes].join("\n");
-  const faults = processes.flatMap((process) => processFault(process) ?? []);
+  const faults = processes.flatMap((child) => processFault(child) ?? []);
   const all = [...trial.files, ...files];
   if (!hasFailed(trial))
     return { fault: faults[0], notes: faults.slice(1).map(({ message }) => message), files: all };
-  const notes = processes.flatMap((process) => {
+  const notes = processes.flatMap((child) => {
     // One that was cut short by the failure could not exit as it was meant to.
-    const fault = process.end?.cause === "stopped" ? undefined : processFault(process);
+    const fault = child.end?.cause === "stopped" ? undefined : processFault(child);
     const isTold =
-      told.includes(`The log of ${JSON.stringify(process.id)} ends`) || told.includes(logText(process));
-    return isTold || (!fault && process.tail.trim() === "") ? [] : [fault?.message ?? logText(process)];
+      told.includes(`The log of ${JSON.stringify(child.id)} ends`) || told.includes(logText(child));
+    return isTold || (!fault && child.tail.trim() === "") ? [] : [fault?.message ?? logText(child)];
   });
   return { notes: [...trial.notes, ...notes], files: all };
 }
