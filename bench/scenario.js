@@ -6,12 +6,12 @@ import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync
 import { createServer } from "node:net";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { findBrowser } from "../dist/effects/targets/web/find-browser.js";
+import { findBrowser, findHeadlessShell } from "../dist/effects/targets/web/find-browser.js";
 import { emitPlaywright } from "../dist/runtime/scenarios/emit.js";
 import { median, report, timed } from "./report.js";
 import { inFolder, inRepository } from "./servers.js";
 
-const ROUNDS = 5;
+const ROUNDS = 7;
 const PLAIN_CONFIG = `import config from "./playwright.config";
 export default { ...config, use: { ...config.use, trace: "off", video: "off" } };
 `;
@@ -40,10 +40,9 @@ function lendFfmpeg(downloads) {
   return true;
 }
 
-async function compare(cwd) {
+async function compare(cwd, browserPath) {
   cpSync(inRepository("bench/shop"), cwd, { recursive: true });
   writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
-  const browserPath = findBrowser(process.env.REPRISE_BROWSER_PATH);
   const env = {
     ...{
       PATH: process.env.PATH,
@@ -82,21 +81,29 @@ async function compare(cwd) {
 }
 
 export default async function scenario() {
-  const { hasVideo, medians } = await inFolder(compare);
-  const [ours, emitted, plain] = medians;
-  const row = (name, theirs, goal) => ({
-    cells: [name, `${Math.round(ours)} ms`, `${Math.round(theirs)} ms`],
-    ratio: ours / theirs,
-    goal,
-  });
-  report(
-    `A scenario with a server, four pages, an API and a log: whole commands, median of ${ROUNDS}`,
-    ["Playwright Test", "reprise run", "playwright test"],
-    [
+  const browsers = {
+    "Headless shell": findHeadlessShell(),
+    "Whole Chromium": findBrowser(process.env.REPRISE_BROWSER_PATH),
+  };
+  const rows = [];
+  for (const [browser, path] of Object.entries(browsers).filter(([, found]) => found)) {
+    const { hasVideo, medians } = await inFolder((folder) => compare(folder, path));
+    const [ours, emitted, plain] = medians;
+    const row = (how, theirs, goal) => ({
+      cells: [`${browser}, ${how}`, `${Math.round(ours)} ms`, `${Math.round(theirs)} ms`],
+      ratio: ours / theirs,
+      goal,
+    });
+    rows.push(
       row(`as emitted: ${hasVideo ? "trace and video" : "trace, and no ffmpeg for video"}`, emitted, {
         most: 0.5,
       }),
       row("no trace, no video", plain),
-    ],
+    );
+  }
+  report(
+    `A scenario with a server, four pages, an API and a log: whole commands, median of ${ROUNDS}`,
+    ["", "reprise run", "playwright test"],
+    rows,
   );
 }

@@ -1,28 +1,17 @@
 import { resolve } from "node:path";
-import { atMost } from "../effects/device.js";
-import { discard, keepFile } from "../effects/scenario/kept-files.js";
-import { InputError, messageOf } from "../model/errors.js";
-import { plural, quote } from "../model/text.js";
-import { Director } from "../runtime/scenarios/director.js";
-import { reasonOf, unplayedReport, type ScenarioReport } from "../runtime/scenarios/report.js";
+import { discard } from "../effects/scenario/kept-files.js";
+import { KeptBrowsers } from "../effects/targets/web/kept-browsers.js";
+import { InputError } from "../model/errors.js";
+import { chromiumFor } from "../runtime/scenarios/browser.js";
+import { unplayedReport } from "../runtime/scenarios/report.js";
 import type { Invocation, Suite } from "../runtime/scenarios/suites.js";
-import {
-  exitCodeOf,
-  junitSuites,
-  RUN_EXIT,
-  sampleResult,
-  summaryOf,
-  totalsText,
-  type SampleResult,
-} from "../runtime/scenarios/summary.js";
-import { junit } from "../runtime/testing/formats.js";
-import { allSteps } from "../runtime/testing/report.js";
+import { exitCodeOf, RUN_EXIT, sampleResult, type SampleResult } from "../runtime/scenarios/summary.js";
 import { shardOf } from "../runtime/testing/select.js";
-import { assignments, log, onInterrupt, print, printJson } from "./io.js";
+import { assignments, print } from "./io.js";
 import type { RunFlags } from "./run-command.js";
+import { conclude, warn } from "./run-output.js";
 import { select, sourceOf, type Selection } from "./run-selection.js";
 import { diffText, orFailure } from "./run-tools.js";
-import { progress } from "./verdict.js";
 
 const CI_SIGNS = [
   ...[
@@ -35,15 +24,6 @@ const CI_SIGNS = [
   ],
   ...["BUILDKITE", "CIRCLECI", "TRAVIS", "TEAMCITY_VERSION", "JENKINS_URL", "TF_BUILD"],
 ];
-
-const LAST_WORDS_MS = 5000;
-
-const warned = new Set<string>();
-
-function warn(message: string): void {
-  if (!warned.has(message)) log(`reprise: ${message}`);
-  warned.add(message);
-}
 
 export async function run(path: string | undefined, flags: RunFlags, accepting: boolean): Promise<number> {
   const source = sourceOf(path, flags, accepting);
@@ -89,11 +69,12 @@ export async function run(path: string | undefined, flags: RunFlags, accepting: 
 }
 
 async function runAll(
-  { path, root, set, suites: all }: Selection,
+  selection: Selection,
   flags: RunFlags,
   { cwd, env }: Invocation,
   accepting: boolean,
 ): Promise<number> {
+  const { path, set, suites: all } = selection;
   const entries = all.flatMap((suite) => suite.entries);
   const faults = entries.flatMap(({ error }) => error ?? []);
   if (faults.length > 0)
@@ -122,59 +103,17 @@ async function runAll(
       `${path} has no scenario to run in the set ${set}. Choose another with --scenarios, or add one.`,
     );
 
-  const skills = flags.skills ?? (env.MIRROIR_SKILLS || undefined);
-  const lenient = set === "all" && !flags.strict && entries.some(({ tier }) => tier === "must_pass");
-  const director = new Director({
-    ...{
-      cwd,
-      env,
-      root,
-      accepting,
-      warn,
-      target: flags.target,
-      headed: flags.headed,
-      browsers: flags.browsers,
-    },
-    skills: skills === undefined ? undefined : resolve(cwd, skills),
-    confirmDestructive: flags.confirmDestructive ?? false,
-    pageOf: async (events) => (await (await import("./view.js")).pageFor(events, { frames: true })).html,
-    onStart: (name) => {
-      log(quote(name).slice(1, -1));
-      return progress(flags.verbose);
-    },
-    onReport: (report) => {
-      report.warnings.forEach(warn);
-      if (!flags.json) print(verdictText(report, lenient));
-    },
-  });
-  if (accepting) director.harness.clearLog();
-  const own = new Set(shardOf(entries, flags.shard));
-  const results: SampleResult[] = [];
-  const playAll = async () => {
-    for (const suite of all) {
-      const { name, error } = suite;
-      if (error !== undefined && !flags.json) print(`FAIL ${name}\n${indented(error)}`);
-      const played =
-        error === undefined
-          ? await director.play({ ...suite, entries: suite.entries.filter((entry) => own.has(entry)) })
-          : [];
-      results.push(sampleResult(name, played, error));
-    }
-  };
-  let stopping: Promise<void> | undefined;
-  const stop = async () => {
-    await director.stop();
-    // The run in hand may never come back to report itself.
-    await atMost(LAST_WORDS_MS, playing);
-    conclude(results, path, RUN_EXIT.fail, flags, "It was interrupted.");
-  };
-  const stopListening = onInterrupt(() => (stopping ??= stop()));
-  const playing = playAll();
-  await playing;
-  if (stopping) return RUN_EXIT.fail;
-  stopListening();
-  if (!flags.json && results.flatMap(({ scenarios }) => scenarios).length !== 1) print(totalsText(results));
-  return conclude(results, path, exitCodeOf(results, lenient), flags);
+  const kept = new KeptBrowsers();
+  try {
+    const own = shardOf(entries, flags.shard);
+    const [first] = own[0]?.scenario?.browsers ?? [];
+    if (first && (flags.browsers?.[0] ?? first) === "chromium")
+      await kept.startAhead({ browserPath: chromiumFor(cwd, env, flags.headed), headless: !flags.headed });
+    // Most of the program loads here, while the browser starts.
+    return await (await import("./run-play.js")).play(selection, new Set(own), kept, flags, accepting);
+  } finally {
+    await kept.close();
+  }
 }
 
 function unstarted({ name, entries, error }: Suite): SampleResult {
@@ -187,53 +126,4 @@ function unstarted({ name, entries, error }: Suite): SampleResult {
     ),
   );
   return sampleResult(name, reports, error);
-}
-
-/** Writes the reports, whatever has happened. */
-function conclude(
-  results: SampleResult[],
-  path: string,
-  code: number,
-  flags: RunFlags,
-  error?: string,
-): number {
-  if (error !== undefined) log(`reprise: ${error}`);
-  const summary = summaryOf(results, path, code, error);
-  if (flags.json) printJson(summary);
-  try {
-    keepFile(resolve(flags.report), `${JSON.stringify(summary, null, 2)}\n`);
-    if (flags.junit !== undefined) keepFile(resolve(flags.junit), junit(junitSuites(results, error)));
-    return code;
-  } catch (fault) {
-    log(`reprise: ${messageOf(fault)}`);
-    return RUN_EXIT.fail;
-  }
-}
-
-const indented = (text: string) => text.replace(/^/gm, "  ");
-
-function verdictText(report: ScenarioReport, lenient: boolean): string {
-  const { verdict, run: id, ms, twin, notes, files = [], browser = "chromium", ok } = report;
-  const steps = allSteps(report.steps).filter(({ status }) => status !== "skipped");
-  const title = `${verdict.toUpperCase()} ${quote(report.name).slice(1, -1)}${browser === "chromium" ? "" : ` [${browser}]`}`;
-  const details = [
-    twin,
-    reasonOf(report),
-    ...notes,
-    ...steps.flatMap(({ type, status, message }) =>
-      status === "passed" && /^(cross_surface|assert_page_clean)$/.test(type) ? [message] : [],
-    ),
-    ...files.map((file) => `Wrote ${file}`),
-    verdict === "drift" && "If that is meant, `reprise run accept` makes it the baseline.",
-    !ok &&
-      verdict !== "drift" &&
-      lenient &&
-      report.tier === "nice_to_pass" &&
-      "It is nice_to_pass, so it does not fail the command; --strict would.",
-    !ok && steps.length > 0 && `To see the run: reprise view ${id}`,
-  ];
-  return [
-    ok ? `${title}: ${plural(steps.length, "step")} in ${ms} ms, run ${id}` : title,
-    ...details.flatMap((line) => (line ? [indented(line)] : [])),
-  ].join("\n");
 }

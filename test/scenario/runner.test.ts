@@ -257,6 +257,27 @@ describe.runIf(hasBrowser())("a web block", () => {
   });
 });
 
+test.runIf(hasBrowser())(
+  "a scenario finds nothing that the one before it stored in the browser",
+  async () => {
+    const count = `<p id="n"></p><script>n.append(localStorage.length + document.cookie.length); localStorage.a = document.cookie = "a=b"</script>`;
+    const site = await serve(".", {
+      routes: { "/": (_, response) => response.writeHead(200, { "content-type": "text/html" }).end(count) },
+    });
+    onTestFinished(site.close);
+    const steps = [
+      { target: { kind: "web", url: site.url } },
+      { assert_visible: "0" },
+      { open_url: site.url },
+      { assert_visible: "4" },
+    ];
+    expect((await outcomes(workspace(noFrames), { one: steps, two: steps })).why).toEqual({
+      one: "pass",
+      two: "pass",
+    });
+  },
+);
+
 describe("a plan", () => {
   test("gives its summary, JUnit, exit codes and shards", async () => {
     const space = workspace();

@@ -29,6 +29,8 @@ export class Stage {
     const { order } = this;
     const { scenario, targets, thresholds } = order;
     const skill = loadScenario(order, gated, backstage);
+    // Its blank page opens while the server starts.
+    if (targets.web !== undefined) backstage.device(targets.web).target.warm?.();
     const baselines = new Baselines(order, targets.ios && backstage.specOf(targets.ios).type);
     const ports = scenario.steps.flatMap((step) => (step.type === "spawn" ? (step.port ?? []) : []));
     const areOpen = await Promise.all(ports.map((port) => isPortOpen(port)));

@@ -32,10 +32,7 @@ export class Tasks {
     switch (task.kind) {
       case "spawn": {
         const step = this.step(task, "spawn");
-        const report = await crew.spawn(step, this.takenPorts.includes(step.port ?? 0));
-        // The browser starts while the server does.
-        if (order.targets.web !== undefined) device(order.targets.web).target.warm?.();
-        return report;
+        return crew.spawn(step, this.takenPorts.includes(step.port ?? 0));
       }
       case "await_end":
         return this.awaitEnd(this.step(task, "spawn"), signal);

@@ -4,6 +4,7 @@ import { InputError, Refusal } from "../../model/errors.js";
 import type { Browser, Scenario } from "../../model/scenario.js";
 import type { Environment } from "../config/places.js";
 import { loadSetup, type Setup } from "../setup.js";
+import { chromiumFor } from "./browser.js";
 
 export interface Casting {
   cwd: string;
@@ -39,7 +40,11 @@ export function castFor(
       env,
       authority: "person",
       target,
-      overrides: { browserHeadless: !headed, ...(browser && { browserEngine: browser }) },
+      overrides: {
+        browserHeadless: !headed,
+        browserPath: chromiumFor(cwd, env, headed),
+        ...(browser && { browserEngine: browser }),
+      },
     });
   const setup = load(hasPhone ? named : hasWindow ? (named ?? "web") : "web");
   const { start } = setup.targets;

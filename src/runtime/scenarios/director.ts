@@ -5,6 +5,8 @@ import { Harness } from "../../effects/scenario/harness.js";
 import { Processes } from "../../effects/scenario/processes.js";
 import { ScenarioFiles } from "../../effects/scenario/scenario-files.js";
 import { Stage } from "../../effects/scenario/stage.js";
+import { openTarget } from "../../effects/targets/open.js";
+import type { KeptBrowsers } from "../../effects/targets/web/kept-browsers.js";
 import { Vault } from "../../effects/vault.js";
 import { JournalReader } from "../../journal/reader.js";
 import { readSkillRun } from "../../journal/skill-run.js";
@@ -29,6 +31,8 @@ export interface Direction extends Casting, Pick<Evidence, "pageOf"> {
   confirmDestructive: boolean;
   /** In place of those that each scenario names. */
   browsers?: Browser[];
+  /** Whoever gives them closes them. */
+  kept: KeptBrowsers;
   warn: (message: string) => void;
   /** Called as each run begins. */
   onStart: (name: string) => CallOptions;
@@ -174,7 +178,12 @@ export class Director {
     await prepareTarget(setup, warn);
     if (this.isStopped) throw new InputError("It was cut short.");
 
-    const session = (this.session = new Session(setup, "run", undefined, stage));
+    const session = (this.session = new Session(
+      setup,
+      "run",
+      (spec, host) => openTarget(spec, host, this.direction.kept),
+      stage,
+    ));
     const args = {
       name: scenario.name,
       path,

@@ -10,6 +10,9 @@ import { CHROMIUM_FLAGS } from "./flags.js";
 const START_LIMIT_MS = 30_000;
 const ATTACH_LIMIT_MS = 10_000;
 
+/** What decides which browser a target gets. */
+export type Launch = Pick<WebSpec, "engine" | "cdp" | "browserPath" | "headless">;
+
 export interface Connection {
   browser: Browser;
   /** Of Firefox or WebKit. */
@@ -18,14 +21,14 @@ export interface Connection {
   unsandboxed?: string;
 }
 
-export function isHeadless(spec: WebSpec): boolean {
+export function isHeadless(spec: Launch): boolean {
   const hasDisplay =
     process.platform !== "linux" || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
   return spec.headless ?? !hasDisplay;
 }
 
 /** Starts the browser, or attaches to the one at `spec.cdp`. */
-export async function connect(spec: WebSpec, signal: AbortSignal): Promise<Connection> {
+export async function connect(spec: Launch, signal: AbortSignal): Promise<Connection> {
   // Loading takes a while, and whoever only asked for a start need not wait for it.
   await nextTurn();
   // To import it, Node would first search all its megabytes for exports.
@@ -42,7 +45,7 @@ export async function connect(spec: WebSpec, signal: AbortSignal): Promise<Conne
   return spec.cdp ? attach(chromium, spec.cdp) : start(chromium, spec);
 }
 
-function launchOptions(spec: WebSpec): LaunchOptions {
+function launchOptions(spec: Launch): LaunchOptions {
   const signals = { handleSIGHUP: false, handleSIGINT: false, handleSIGTERM: false };
   return { headless: isHeadless(spec), timeout: START_LIMIT_MS, ...signals };
 }
@@ -60,8 +63,10 @@ async function attach(chromium: BrowserType, address: string): Promise<Connectio
   }
 }
 
-async function start(chromium: BrowserType, spec: WebSpec): Promise<Connection> {
-  const executablePath = findBrowser(spec.browserPath);
+async function start(chromium: BrowserType, spec: Launch): Promise<Connection> {
+  // A team that has used Playwright may have only the Chromium that it downloaded.
+  const executablePath =
+    findBrowser(spec.browserPath) ?? (spec.browserPath ? undefined : findBrowser(chromium.executablePath()));
   if (!executablePath) throw new Refusal(missingBrowserAdvice(spec.browserPath));
   // Playwright talks to it over a pipe, and the browser ends when that closes, however we die.
   const launch = (chromiumSandbox: boolean) =>

@@ -11,6 +11,11 @@ export function findBrowser(path?: string): string | undefined {
   return [...programNames.flatMap(onPath), ...usualPlaces()].find(isProgram);
 }
 
+/** The Chromium with no windows, which starts sooner. Playwright Test uses it too where it shows none. */
+export function findHeadlessShell(): string | undefined {
+  return ["chromium-headless-shell", "chrome-headless-shell"].flatMap(onPath).find(isProgram);
+}
+
 /** A Firefox as Mozilla or a distribution ships it. */
 export function findFirefox(path?: string): string | undefined {
   if (path) return findBrowser(path);

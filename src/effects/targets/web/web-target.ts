@@ -24,6 +24,7 @@ import { Faults, hearOut } from "./faults.js";
 import { checkBrowser } from "./health.js";
 import { domHierarchy } from "./hierarchy.js";
 import { deliver } from "./input.js";
+import type { KeptBrowsers } from "./kept-browsers.js";
 import { locate, textOf } from "./locate.js";
 import { navigate } from "./navigate.js";
 import { observe } from "./observe.js";
@@ -52,6 +53,8 @@ export class WebTarget implements Target {
   constructor(
     private readonly spec: WebSpec,
     private readonly host: TargetHost,
+    /** Absent: the browser is its own. */
+    private readonly kept?: KeptBrowsers,
   ) {
     if (spec.cdp) this.device = spec.cdp;
   }
@@ -144,7 +147,8 @@ export class WebTarget implements Target {
   async close(): Promise<void> {
     this.lifetime.abort(new Error("The browser has been closed."));
     await Promise.allSettled(this.connecting);
-    await this.connection?.browser.close().catch(ignore);
+    if (this.kept && this.connection) this.kept.takeBack(this.connection);
+    else await this.connection?.browser.close().catch(ignore);
   }
 
   private async relaunch(forgetData: boolean, signal: AbortSignal): Promise<void> {
@@ -224,7 +228,8 @@ export class WebTarget implements Target {
     const running = this.connection?.browser;
     if (running?.isConnected())
       return this.tabs?.browser === running ? this.tabs : new Tabs(running, this.spec, this.faults);
-    const { browser } = await this.track(connect(this.spec, signal).then((made) => (this.connection = made)));
+    const connecting = this.kept?.lend(this.spec) ?? connect(this.spec, signal);
+    const { browser } = await this.track(connecting.then((made) => (this.connection = made)));
     signal.throwIfAborted();
     return new Tabs(browser, this.spec, this.faults);
   }
