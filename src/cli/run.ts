@@ -103,11 +103,13 @@ async function runAll(
       `${path} has no scenario to run in the set ${set}. Choose another with --scenarios, or add one.`,
     );
 
-  const kept = new KeptBrowsers();
+  const own = shardOf(entries, flags.shard);
+  const browsers = own.map(({ scenario }) =>
+    scenario?.browsers.length ? (flags.browsers ?? scenario.browsers) : [],
+  );
+  const kept = new KeptBrowsers(browsers.flat().length);
   try {
-    const own = shardOf(entries, flags.shard);
-    const [first] = own[0]?.scenario?.browsers ?? [];
-    if (first && (flags.browsers?.[0] ?? first) === "chromium")
+    if (browsers[0]?.[0] === "chromium")
       await kept.startAhead({ browserPath: chromiumFor(cwd, env, flags.headed), headless: !flags.headed });
     // Most of the program loads here, while the browser starts.
     return await (await import("./run-play.js")).play(selection, new Set(own), kept, flags, accepting);

@@ -8,6 +8,9 @@ export class KeptBrowsers {
   private readonly kept = new Map<string, Promise<Connection | undefined>>();
   private emptying?: Promise<unknown>;
 
+  /** `runs` is how many will borrow one. After the last, its browser closes while the results are written. */
+  constructor(private runs: number) {}
+
   async lend(launch: Launch): Promise<Connection> {
     const key = keyOf(launch);
     const lent = Promise.all([this.kept.get(key), this.emptying]).then(([kept]) =>
@@ -19,7 +22,7 @@ export class KeptBrowsers {
 
   /** Closes all that a run has opened in it. The next to borrow it waits for that. */
   takeBack({ browser }: Connection): void {
-    const closing = browser.contexts().map((context) => context.close());
+    const closing = (--this.runs > 0 ? browser.contexts() : [browser]).map((each) => each.close());
     this.emptying = Promise.allSettled([this.emptying, ...closing]);
   }
 
@@ -33,7 +36,8 @@ export class KeptBrowsers {
 
   async close(): Promise<void> {
     this.lifetime.abort(new Error("The browser has been closed."));
-    await Promise.allSettled([...this.kept.values()].map(async (kept) => (await kept)?.browser.close()));
+    const closing = [...this.kept.values()].map(async (kept) => (await kept)?.browser.close());
+    await Promise.allSettled([this.emptying, ...closing]);
   }
 }
 
