@@ -1,7 +1,6 @@
 import { assign, enqueueActions, setup } from "xstate";
 import type { Description } from "../model/consultation.js";
 import type { EffectEvent, LoadedSkill } from "../model/effect.js";
-import type { Fact } from "../model/event.js";
 import type { Fault, JobOutcome, PlaybackJob, Sight, StepOutcome, Tuning, View } from "../model/job.js";
 import type { Patterns } from "../model/pattern.js";
 import { isChore, type Step } from "../model/step.js";
@@ -15,6 +14,7 @@ import { unfilledAt, withMemory, type Memory } from "./remembered.js";
 import { windowLeft } from "./resolve-window.js";
 import { choreMachine, type Stage } from "./scenario/chore.js";
 import type { StepInput, StepOutput } from "./step-context.js";
+import { stepFact } from "./step-fact.js";
 import { stepMachine } from "./step.js";
 
 export interface PlaybackInput {
@@ -356,49 +356,4 @@ function nextSeeing(context: PlaybackContext): SeeingInput {
   const input = nextStep(context);
   const vision = input.step.type === "look" ? context.job.vision : context.tuning.vision;
   return { ...input, vision: vision ?? "never" };
-}
-
-export function stepFact(call: number, index: number, outcome: StepOutcome): Fact {
-  const {
-    step,
-    target,
-    status,
-    fault,
-    actions,
-    before,
-    after,
-    element,
-    typed,
-    measuredMs,
-    holds,
-    via,
-    note,
-  } = outcome;
-  const repainted = (actions > 0 && outcome.ocr?.repainted) || undefined;
-  return {
-    ...{
-      type: "step",
-      call,
-      index,
-      step,
-      target,
-      status,
-      fault,
-      actions,
-      before: before?.id,
-      after: after?.id,
-    },
-    ...{
-      element,
-      typed,
-      repainted,
-      measuredMs,
-      holds,
-      via,
-      note,
-      frame: outcome.picture?.frame,
-      scene: outcome.scene,
-      judged: outcome.judged,
-    },
-  };
 }
