@@ -63,7 +63,7 @@ export function journalShelf(session: Session): Shelf {
       ]),
     async read(uri) {
       try {
-        const { readResource } = await import("../runtime/journal-resources.js");
+        const { readResource } = await import("../runtime/resources/index.js");
         const contents = await readResource(uri, places, session.journalPath);
         if (!contents)
           throw new InputError(`There is no resource ${quote(uri)}. The templates give the forms.`);
