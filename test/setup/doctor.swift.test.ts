@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Natives } from "../../src/effects/natives.js";
 import { nativeOptionsOf } from "../../src/runtime/config/native.js";
 import { placesFor } from "../../src/runtime/config/places.js";
-import { settingsSchema } from "../../src/runtime/config/settings.js";
+import { settingsSchema } from "../../src/runtime/config/settings-schema.js";
 import { examine } from "../../src/runtime/doctor/index.js";
 import { BUTTON_LABEL, PAGE_COLOUR } from "../../src/runtime/doctor/self-test/page.js";
 import { tryPrimitives } from "../../src/runtime/doctor/self-test/primitives.js";

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import type { NativeOptions } from "../../effects/natives.js";
 import type { InputTiming } from "../../effects/targets/target.js";
 import type { Environment, Places } from "./places.js";
-import type { Settings } from "./settings.js";
+import type { Settings } from "./settings-schema.js";
 import { isTrusted } from "./trust.js";
 
 const SESSION_VARIABLES = [

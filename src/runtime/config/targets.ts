@@ -9,7 +9,7 @@ import { readJsonFile } from "./json-file.js";
 import { timingOf } from "./native.js";
 import type { Environment, Places } from "./places.js";
 import { aliasSchema, routeTo } from "./remote.js";
-import { settingsSchema, type Settings } from "./settings.js";
+import { settingsSchema, type Settings } from "./settings-schema.js";
 import { isTrusted, TRUST_HINT } from "./trust.js";
 
 const { browserEngine, browserWidth, browserHeight, browserScale } = settingsSchema.shape;

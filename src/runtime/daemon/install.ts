@@ -10,7 +10,7 @@ import { codeOf, InputError, messageOf } from "../../model/errors.js";
 import { quote } from "../../model/text.js";
 import { readJsonFile } from "../config/json-file.js";
 import { nativeOptionsOf } from "../config/native.js";
-import { settingsSchema } from "../config/settings.js";
+import { settingsSchema } from "../config/settings-schema.js";
 import { keptToken } from "../config/token-file.js";
 import { lastingScript } from "../install/launch.js";
 import { userHomeOf } from "../config/places.js";

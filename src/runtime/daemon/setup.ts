@@ -1,7 +1,8 @@
 import { join, resolve } from "node:path";
 import { TOKEN_FILE } from "../../effects/remote/token.js";
 import { placesFor, type Environment, type Places } from "../config/places.js";
-import { loadSettings, type Settings } from "../config/settings.js";
+import type { Settings } from "../config/settings-schema.js";
+import { loadSettings } from "../config/settings.js";
 
 export interface DaemonRequest {
   cwd: string;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { InputError } from "../../model/errors.js";
 import { nativeOptionsOf } from "../config/native.js";
 import type { Environment, Places } from "../config/places.js";
-import { settingsSchema } from "../config/settings.js";
+import { settingsSchema } from "../config/settings-schema.js";
 import { permissionsFile, removeAllowed } from "./allow.js";
 import { clientsFor, clientsNamed, type Client } from "./clients.js";
 import { readReceipt, saveReceipt, type Receipt } from "./receipt.js";

@@ -1,6 +1,6 @@
 import type { Natives } from "../../../effects/natives.js";
 import { timingOf } from "../../config/native.js";
-import type { Settings } from "../../config/settings.js";
+import type { Settings } from "../../config/settings-schema.js";
 import { attempt, type Check } from "../check.js";
 import { describeAreaCapture } from "../mac.js";
 import { describeDisplays } from "../machine.js";

@@ -1,6 +1,6 @@
 import { createWindowTarget } from "../../../../src/effects/targets/window/index.js";
 import { timingOf } from "../../../../src/runtime/config/native.js";
-import { settingsSchema } from "../../../../src/runtime/config/settings.js";
+import { settingsSchema } from "../../../../src/runtime/config/settings-schema.js";
 
 export const never = new AbortController().signal;
 export const bounds = { x: -1200, y: 50, w: 410, h: 898 };
