@@ -4,6 +4,7 @@ import {
   existsSync,
   mkdirSync,
   openSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
@@ -107,7 +108,22 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-export function statusWithoutEnd({ pid, startedAt }: EventOf<"start">): RunStatus {
-  const sinceBoot = Date.parse(startedAt) >= Date.now() - uptime() * 1000 - 5000;
-  return sinceBoot && isAlive(pid) ? "running" : "interrupted";
+/** Whether the process that last had a run still lives. After a restart of the machine its number is another's. */
+export function statusWithoutEnd(path: string, header: EventOf<"start">, resumedBy?: number): RunStatus {
+  const livedAt =
+    resumedBy === undefined
+      ? Date.parse(header.startedAt)
+      : statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  const sinceBoot = (livedAt ?? 0) >= Date.now() - uptime() * 1000 - 5000;
+  return sinceBoot && isAlive(resumedBy ?? header.pid) ? "running" : "interrupted";
+}
+
+export function readBytes(path: string, offset: number, length: number): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
+  } finally {
+    closeSync(file);
+  }
 }

@@ -3,29 +3,29 @@ import type { InputError } from "../model/errors.js";
 import { eventSchema, type JournalEvent } from "../model/event.js";
 import { isObject, tryJson } from "../model/json.js";
 import { plural } from "../model/text.js";
+import { readBytes } from "./files.js";
 import { FrameStore, storedFrame, type EncodedImage } from "./frames.js";
 import type { Recording } from "./journal.js";
-import { JournalReader, readBytes, type Cursor } from "./reader.js";
+import { JournalReader, type Place } from "./reader.js";
 
 const MOST_DAMAGE_TOLD = 3;
 
 /** A journal that is read on as it grows. It is only looked at, so a damaged line is left out with a warning. */
 export class FollowedJournal extends JournalReader implements Recording {
-  private readonly cursor: Cursor = { offset: 0, line: 0, seq: 0 };
   private readonly offsets: number[] = [];
   private readonly lengths: number[] = [];
   private readonly damaged = new Set<number>();
 
   /** How much of the file has been read. */
   get bytesRead(): number {
-    return this.cursor.offset;
+    return this.reached.offset;
   }
 
-  readOn(visit: (event: JournalEvent) => void): Promise<void> {
-    return this.readFrom(this.cursor, (event, { offset, length }) => {
-      this.offsets.push(offset);
-      this.lengths.push(length);
-      visit(event);
+  override readOn(visit: (event: JournalEvent, place: Place) => void): Promise<void> {
+    return super.readOn((event, place) => {
+      this.offsets.push(place.offset);
+      this.lengths.push(place.length);
+      visit(event, place);
     });
   }
 

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { EventOf } from "../model/event.js";
+import type { EventOf, JournalEvent } from "../model/event.js";
 import type { Screen } from "../model/screen.js";
 import { SnapshotError } from "../model/snapshot.js";
 import { stepSnapshotId, type Moment } from "../screen/inspect/moments.js";
 import { FRAMES_FOLDER, FrameStore } from "./frames.js";
-import { JournalReader, type Cursor } from "./reader.js";
+import { JournalReader, type Place } from "./reader.js";
 
 export const HIERARCHIES = "hierarchies";
 
@@ -30,46 +30,44 @@ export type Which = Omit<Moment, "run"> & { call?: number };
 interface Sighting {
   /** Where the step began, as `show` numbers it. */
   seq: number;
-  fact: EventOf<"step">;
+  call: number;
+  place: Place;
   read?: { file?: string; frame?: string };
 }
 
-/** Reads a run up to a step. It keeps its place, so each live inspection reads only what was written since the last. */
+/** Notes where each step that saw a screen lies, so that a question reads only what was written since the last. */
 export class StepReader extends JournalReader {
-  private readonly cursor: Cursor = { offset: 0, line: 0, seq: 0 };
-  /** The last two steps that saw a screen. */
   private readonly seen: Sighting[] = [];
-  private lastStep?: EventOf<"step">;
-  private hasSkipped = false;
-
-  /** Whether going on from here finds the step that a new reader would. */
-  canReach({ seq, call }: Which): boolean {
-    return !this.hasSkipped && seq === undefined && call !== undefined && call >= (this.lastStep?.call ?? 0);
-  }
+  private lastStep?: { seq: number; sighting?: Sighting };
 
   /** The step and the one before it. None where the run has no such seq. */
-  async readTo({ seq, call }: Which): Promise<Sighting[]> {
-    const { seen } = this;
-    await this.readFrom(this.cursor, (event) => {
-      const latest = seen.at(-1);
-      if (event.type === "step") {
-        const start = Math.max(event.call, (this.lastStep?.seq ?? 0) + 1);
-        this.lastStep = event;
-        if (start > (seq ?? Infinity) || event.call > (call ?? Infinity)) this.hasSkipped = true;
-        else if (event.after ?? event.before) seen.push({ seq: start, fact: event });
-        if (seen.length > 2) seen.shift();
-      } else if (event.type === "result" && event.status === "ok" && event.value.type === "hierarchy") {
-        if (latest && latest.fact === this.lastStep) latest.read = event.value;
-      }
-    });
-    return (seq ?? 0) > this.cursor.seq ? [] : seen.toReversed();
+  async find({ seq, call }: Which): Promise<(Sighting & { fact: EventOf<"step"> })[]> {
+    await this.readOn((event, place) => this.note(event, place));
+    if ((seq ?? 0) > this.reached.seq) return [];
+    const end = this.seen.findLastIndex(
+      (one) => one.seq <= (seq ?? Infinity) && one.call <= (call ?? Infinity),
+    );
+    const found = this.seen.slice(Math.max(end - 1, 0), end + 1).reverse();
+    return found.map((sighting) => ({ ...sighting, fact: this.eventOf("step", sighting.place) }));
+  }
+
+  private note(event: JournalEvent, place: Place): void {
+    const { lastStep } = this;
+    if (event.type === "step") {
+      const seq = Math.max(event.call, (lastStep?.seq ?? 0) + 1);
+      const sighting = (event.after ?? event.before) ? { seq, call: event.call, place } : undefined;
+      if (sighting) this.seen.push(sighting);
+      this.lastStep = { seq: event.seq, sighting };
+    } else if (event.type === "result" && event.status === "ok" && event.value.type === "hierarchy") {
+      if (lastStep?.sighting) lastStep.sighting.read = event.value;
+    }
   }
 }
 
 /** Finds the step that holds a seq. One that saw no screen, such as a mark, has that of the step before. */
 export async function keptAt(journal: StepReader, which: Which): Promise<Kept> {
   const { seq, before = false } = which;
-  const [last, previous] = await journal.readTo(which);
+  const [last, previous] = await journal.find(which);
   const { id: run, startedAt } = journal.header;
   if (!last) {
     const fault =

@@ -1,4 +1,4 @@
-import { closeSync, createReadStream, openSync, readSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { dirname } from "node:path";
 import { InputError, messageOf } from "../model/errors.js";
 import {
@@ -10,10 +10,10 @@ import {
   type RunStatus,
 } from "../model/event.js";
 import { firstIssue } from "../model/issues.js";
-import { isObject, tryJson } from "../model/json.js";
+import { isObject, sameJson, tryJson } from "../model/json.js";
 import { LARGEST_EVENT_MB } from "../model/limits.js";
 import type { Screen } from "../model/screen.js";
-import { statusWithoutEnd } from "./files.js";
+import { readBytes, statusWithoutEnd } from "./files.js";
 import { FrameStore } from "./frames.js";
 import type { Journal } from "./journal.js";
 
@@ -22,14 +22,15 @@ const SCREENS_IN_MEMORY = 256;
 const NEWLINE = 0x0a;
 const RESTORE = "The journal was edited or damaged: mend that line, or restore the file.";
 
-interface Place {
+/** Where a line lies. */
+export interface Place {
   line: number;
   offset: number;
   length: number;
 }
 
 /** How far a file has been read: the bytes, the whole lines and the last `seq`. */
-export interface Cursor {
+interface Cursor {
   offset: number;
   line: number;
   seq: number;
@@ -56,6 +57,8 @@ export class JournalReader implements Journal, Screens {
   private start?: EventOf<"start">;
   private resumedBy?: number;
   private torn = "";
+  private readonly followed: Cursor = { offset: 0, line: 0, seq: 0 };
+  private lastFollowed?: { event: JournalEvent; place: Place };
   private readonly places = new Map<string, Place>();
   private readonly screens = new Map<string, Screen>();
 
@@ -71,15 +74,34 @@ export class JournalReader implements Journal, Screens {
   }
 
   get statusWithoutEnd(): RunStatus {
-    return statusWithoutEnd({ ...this.header, pid: this.resumedBy ?? this.header.pid });
+    return statusWithoutEnd(this.path, this.header, this.resumedBy);
   }
 
   read(visit: (event: JournalEvent) => boolean | void): Promise<void> {
     return this.readFrom({ offset: 0, line: 0, seq: 0 }, (event) => visit(event));
   }
 
+  /** Visits the events that no earlier call of it has. */
+  readOn(visit: (event: JournalEvent, place: Place) => void): Promise<void> {
+    return this.readFrom(this.followed, (event, place) => {
+      this.lastFollowed = { event, place };
+      visit(event, place);
+    });
+  }
+
+  /** How far `readOn` has come. */
+  get reached(): Readonly<Cursor> {
+    return this.followed;
+  }
+
+  /** False once the file has been cut or replaced, so that `readOn` would not go on from what it has read. */
+  get canReadOn(): boolean {
+    const last = this.lastFollowed;
+    return !last || sameJson(this.reread(last.place), last.event);
+  }
+
   /** Moves the cursor past each whole line that it reads. */
-  protected async readFrom(
+  private async readFrom(
     cursor: Cursor,
     visit: (event: JournalEvent, place: Place) => boolean | void,
   ): Promise<void> {
@@ -145,7 +167,7 @@ export class JournalReader implements Journal, Screens {
 
   /** A screen that an event read so far has named. */
   screen(id: string): Screen {
-    const screen = this.screens.get(id) ?? this.reread(id);
+    const screen = this.screens.get(id) ?? this.eventOf("screen", this.places.get(id)).screen;
     this.remember(id, screen);
     return screen;
   }
@@ -217,12 +239,20 @@ export class JournalReader implements Journal, Screens {
     if (this.screens.size > SCREENS_IN_MEMORY) this.screens.delete(this.screens.keys().next().value ?? "");
   }
 
-  private reread(id: string): Screen {
-    const { offset = 0, length = 0 } = this.places.get(id) ?? {};
-    const event = eventSchema.safeParse(tryJson(readBytes(this.path, offset, length).toString("utf8"))).data;
-    if (event?.type !== "screen")
+  /** A line that has been read before. */
+  protected eventOf<Type extends JournalEvent["type"]>(type: Type, place: Place | undefined): EventOf<Type> {
+    const event = place && this.reread(place);
+    if (event?.type !== type)
       throw new InputError(`${this.path} changed while it was being read. Try again.`);
-    return event.screen;
+    return event as EventOf<Type>;
+  }
+
+  private reread({ offset, length }: Place): JournalEvent | undefined {
+    try {
+      return eventSchema.safeParse(tryJson(readBytes(this.path, offset, length).toString().trim())).data;
+    } catch {
+      return undefined;
+    }
   }
 }
 
@@ -244,15 +274,5 @@ function checkHeader(json: unknown, text: string, fail: (message: string) => Inp
     throw fail(
       'this is not the "start" line that opens a journal. Give the events.jsonl of a run from `reprise runs`.',
     );
-  }
-}
-
-export function readBytes(path: string, offset: number, length: number): Buffer {
-  const file = openSync(path, "r");
-  try {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
-  } finally {
-    closeSync(file);
   }
 }

@@ -2,12 +2,11 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { z } from "zod";
 import { codeOf, InputError } from "../model/errors.js";
-import { eventSchema } from "../model/event.js";
-import { tryJson } from "../model/json.js";
+import type { EventOf } from "../model/event.js";
 import { quote } from "../model/text.js";
 import { cacheFile } from "./cache-file.js";
+import { endOf, firstEvent, lastResumer, type End } from "./edges.js";
 import { EVENTS_FILE, statusWithoutEnd } from "./files.js";
-import { readBytes } from "./reader.js";
 
 const summarySchema = z.object({
   status: z.enum(["running", "done", "failed", "interrupted"]),
@@ -21,14 +20,10 @@ const indexSchema = z.object({
   /** Such a run may yet be resumed, so its summary holds only while its file has that size. */
   interrupted: z.record(z.string(), z.object({ bytes: z.number(), summary: summarySchema })).optional(),
 });
-const numbered = z.looseObject({ seq: z.number() });
 
 type Index = z.infer<typeof indexSchema>;
 type Summary = z.infer<typeof summarySchema>;
 export type RunListing = { id: string; path: string } & Summary;
-
-const EDGE_BYTES = 2048;
-const LONGEST_HEADER = 1_000_000;
 
 function runIds(root: string): string[] {
   try {
@@ -80,46 +75,29 @@ function sizeOf(path: string): number {
   }
 }
 
-/** Reads only the two ends of the file. Undefined if it cannot be opened, as when it has just been deleted. */
+/** Undefined if it cannot be opened, as when it has just been deleted. */
 function summarise(path: string): Summary | undefined {
   try {
-    const header = eventSchema.safeParse(tryJson(firstLine(path))).data;
-    // Asked first, or a run that ends between the two would seem to have died.
-    const unended = header?.type === "start" ? statusWithoutEnd(header) : "interrupted";
-    const { size, mtime } = statSync(path);
-    const last = lastLine(path, size);
-    const events = last?.seq ?? 0;
-    if (header?.type !== "start")
-      return { status: unended, events, startedAt: mtime.toISOString(), command: "unreadable", target: "" };
-    const ending = last?.type === "end" ? eventSchema.safeParse(last).data : undefined;
+    const header = firstEvent(path);
+    if (header?.type !== "start") {
+      const [events, startedAt] = [endOf(path).events, statSync(path).mtime.toISOString()];
+      return { status: "interrupted", events, startedAt, command: "unreadable", target: "" };
+    }
     const { startedAt, command, target } = header;
-    return { status: ending?.type === "end" ? ending.status : unended, events, startedAt, command, target };
+    const { status, events } = standingOf(path, header);
+    return { status, events, startedAt, command, target };
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     return undefined;
   }
 }
 
-function firstLine(path: string): string {
-  for (let length = EDGE_BYTES; ; length *= 8) {
-    const bytes = readBytes(path, 0, length);
-    const end = bytes.indexOf("\n");
-    if (end >= 0 || bytes.length < length || length > LONGEST_HEADER)
-      return bytes.toString("utf8", 0, end < 0 ? undefined : end).replace(/^\ufeff/, "");
-  }
-}
-
-function lastLine(path: string, size: number) {
-  for (let length = EDGE_BYTES; ; length *= 8) {
-    const lines = readBytes(path, Math.max(size - length, 0), length)
-      .toString("utf8")
-      .split("\n");
-    for (const line of lines.reverse()) {
-      const event = numbered.safeParse(tryJson(line)).data;
-      if (event) return event;
-    }
-    if (length >= size) return undefined;
-  }
+function standingOf(path: string, header: EventOf<"start">): Required<End> {
+  const end = endOf(path);
+  if (end.status || statusWithoutEnd(path, header) === "running") return { status: "running", ...end };
+  const status = statusWithoutEnd(path, header, lastResumer(path));
+  // Read again, or a run that has ended meanwhile would seem to have died.
+  return { status, ...endOf(path) };
 }
 
 /** The events file that an id, a unique prefix, `last` or a path names. */

@@ -71,8 +71,11 @@ export class LiveRun {
     this.turn(() => said.toReversed(), unsent);
     for (const request of unsent)
       answerWith(request, { status: "unsent", error: "The process died before it was sent." });
-    this.journal.append({ type: "resumed", pid: process.pid });
-    this.loop.resumed();
+    this.turn(() => {
+      this.journal.append({ type: "resumed", pid: process.pid });
+      this.loop.resumed();
+      return [];
+    });
     // Whoever made the later calls is gone.
     for (const seq of queued.reverse()) {
       this.callers.set(seq, { resolve: () => {}, reject: () => {} });

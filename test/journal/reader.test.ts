@@ -151,6 +151,29 @@ describe("the list of runs", () => {
     expect(listRuns(root)).toEqual(runs.slice(1));
   });
 
+  test("has a resumed run as running while its new process lives, also after a restart of the machine", async () => {
+    const space = workspace();
+    const [start] = eventsIn(new URL("../../journal/runs/shop-sim.jsonl", import.meta.url));
+    const events = [];
+    async function statusWith(...more) {
+      events.push(...more);
+      const lines = asLines(events.map((event, index) => ({ seq: index + 1, t: 0, ...event })));
+      const path = space.write(join(space.home, "journal", "run", "events.jsonl"), lines);
+      const [{ status }] = listRuns(join(space.home, "journal"));
+      expect((await show(new JournalReader(path), {})).status).toBe(status);
+      return status;
+    }
+    const resumed = (pid) => ({ type: "resumed", pid });
+    const lookalike = { seq: 1, t: 0, ...resumed(process.pid) };
+    const long = { type: "call", tool: "tap", args: { lookalike, text: "a".repeat(2 ** 21) } };
+    expect(await statusWith({ ...start, pid: 0, startedAt: "2020-01-01T00:00:00.000Z" })).toBe("interrupted");
+    expect(await statusWith(resumed(process.pid))).toBe("running");
+    expect(await statusWith(long)).toBe("running");
+    expect(await statusWith(resumed(0), long)).toBe("interrupted");
+    expect(await statusWith({ type: "end", status: "interrupted" }, resumed(process.pid))).toBe("running");
+    expect(await statusWith({ type: "end", status: "done" })).toBe("done");
+  });
+
   test("names a run by id, unique beginning, last, folder or file", async () => {
     const { space, path, events } = await recorded();
     const locate = (name) => locateRun(join(space.home, "journal"), name, space.cwd);

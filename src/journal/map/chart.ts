@@ -1,8 +1,9 @@
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../model/errors.js";
 import { exploredSchema, type Explored } from "../../model/exploration.js";
 import { appMapSchema, type Place, type Way } from "../../model/map.js";
+import { fold } from "../../model/text.js";
 import { EVENTS_FILE } from "../files.js";
 import { JournalReader, type Screens } from "../reader.js";
 
@@ -16,6 +17,19 @@ export const chartSchema = z.object({
 });
 
 export type Chart = z.infer<typeof chartSchema>;
+
+/** By `keyOf`. */
+export type Charts = Record<string, Chart>;
+
+/** One name for a device, however a run spelt it. A site is the same in any browser. */
+export function deviceKey(target: string, cwd = "."): string {
+  if (target.startsWith("sim:")) return `sim:${resolve(cwd, target.slice("sim:".length))}`;
+  return target.startsWith("web:") ? "web" : target;
+}
+
+export function keyOf(device: string, { app, origin }: Pick<Chart, "app" | "origin">): string {
+  return JSON.stringify([device, /^(ssh:[^/]+\/)?window:/.test(device) ? "" : (origin ?? fold(app))]);
+}
 
 export interface Exploration {
   call: number;

@@ -20,19 +20,23 @@ export class Learner {
   private readings: Reading[] = [];
   /** Something was typed or switched, and the next tap may depend on that. */
   private isChanged = false;
-  /** A tap whose screen is hidden by a dialog that came unasked. */
-  private held?: (after: Reading) => void;
+  /** An arrival or a tap whose screen is hidden by a dialog that came unasked. */
+  private held?: { isStart: boolean } | { before: Reading; tapped?: ScreenElement };
 
   constructor(
     public map: AppMap,
     private readonly skip: string[],
   ) {}
 
+  copy(): Learner {
+    return Object.assign(new Learner(this.map, this.skip), this, { readings: [...this.readings] });
+  }
+
   /** The app was launched, or reached in some way that a map does not hold. */
   arrive(now: Reading, isStart: boolean): void {
     [this.held, this.isChanged, this.readings] = [undefined, false, [now]];
     if (isInterrupted(now.screen, [], undefined)) {
-      this.held = (after) => this.arrive(after, isStart);
+      this.held = { isStart };
       return;
     }
     this.here = recogniseLater(this.map, lookOf(now.screen), isStart ? this.map.start : undefined);
@@ -40,7 +44,13 @@ export class Learner {
   }
 
   take({ fact: { step, element } }: Move, before: Reading, after: Reading): void {
-    if (this.held && step.type === "tap") return this.held(after);
+    const { held } = this;
+    if (held && step.type === "tap") {
+      this.held = undefined;
+      return "isStart" in held
+        ? this.arrive(after, held.isStart)
+        : this.follow(held.before, held.tapped, after);
+    }
     const from =
       recogniseLater(this.map, lookOf(before.screen), this.here) ??
       (this.readings.length > 1 ? this.here : undefined);
@@ -61,7 +71,7 @@ export class Learner {
     const { here: from, map } = this;
     if (looksTheSame(before.screen, after.screen)) return;
     if (isInterrupted(after.screen, [], before.screen)) {
-      this.held = (later) => ((this.held = undefined), this.follow(before, tapped, later));
+      this.held = { before, tapped };
       return;
     }
     const control = from === undefined ? undefined : this.controlFor(from, before.screen, tapped);

@@ -32,7 +32,7 @@ export async function needsAmong(
   return ({ run, name }) => runs.get(run) ?? (mapped.has(`${run}/${name}`) ? "mapped" : undefined);
 }
 
-/** It died in a call, or another process has taken it up since. */
+/** It died in a call. */
 async function isResumable(path: string): Promise<boolean> {
   if (Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > RESUMABLE_MS) return false;
   let open = 0;

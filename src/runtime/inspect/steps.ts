@@ -9,21 +9,32 @@ export interface StepSnapshot extends Snapshot {
   earlier?: string;
 }
 
-let latest: { key: string; snapshot: StepSnapshot; journal: StepReader } | undefined;
+const RUNS_FOLLOWED = 4;
+
+/** By their files, the least lately used first. */
+const readers = new Map<string, StepReader>();
+let latest: { key: string; snapshot: StepSnapshot } | undefined;
+
+async function keptIn(events: string, moment: Which) {
+  const known = readers.get(events);
+  // No other question may use the reader meanwhile.
+  readers.delete(events);
+  const journal = known?.canReadOn ? known : new StepReader(events);
+  try {
+    return { ...(await keptAt(journal, moment)), warnings: [...journal.warnings] };
+  } finally {
+    readers.set(events, journal);
+    for (const path of [...readers.keys()].slice(0, -RUNS_FOLLOWED)) readers.delete(path);
+  }
+}
 
 /** A step of the run in this events file: the hierarchy that was read there, or else its screen's elements. */
 export async function stepSnapshot(events: string, moment: Which): Promise<StepSnapshot> {
-  // Questions about one snapshot come in a row, and a long journal is slow to read.
+  // Questions about one snapshot come in a row.
   const key = [events, stampOf(events), moment.call, moment.seq, moment.before].join();
   if (latest?.key === key) return latest.snapshot;
-  const goesOn = latest?.journal.path === events && latest.journal.canReach(moment);
-  const journal = (goesOn && latest?.journal) || new StepReader(events);
-  // No other question may use the reader meanwhile.
-  latest = undefined;
-  const { id, earlier, capturedAt, target, screen, hierarchy, frame, isPruned } = await keptAt(
-    journal,
-    moment,
-  );
+  const kept = await keptIn(events, moment);
+  const { id, earlier, capturedAt, target, screen, hierarchy, frame, isPruned, warnings } = kept;
   const phone = /^(sim|iphone)\b/.test(target) || screen.elements.some(({ role }) => role === "status");
   const from = { ...screen, id, capturedAt, target, phone };
   const tree = hierarchy ? readTree(hierarchy) : treeOf(documentOf(hierarchyOf(screen), from));
@@ -40,8 +51,8 @@ export async function stepSnapshot(events: string, moment: Which): Promise<StepS
       screenshot: frame,
     },
     document: { ...tree.document, snapshot_id: id, captured_at: capturedAt },
-    notes: [...tree.notes, ...unsettled, ...pruned, ...journal.warnings],
+    notes: [...tree.notes, ...unsettled, ...pruned, ...warnings],
   };
-  latest = { key, snapshot, journal };
+  latest = { key, snapshot };
   return snapshot;
 }
