@@ -26,3 +26,8 @@ export function windowsUnder(windows: DesktopWindow[], at: Point): DesktopWindow
   const solid = stack.findIndex(({ overlay }) => !overlay);
   return solid < 0 ? stack : stack.slice(0, solid + 1);
 }
+
+/** Each name by which a rule may mean this window's app: its own, its bundle id or WM_CLASS, and its program's. */
+export function appNamesOf({ app, appId = "", exe = app }: DesktopWindow): string[] {
+  return [...new Set([app, appId, exe, exe.replace(/\.exe$/i, "")])].filter(Boolean);
+}

@@ -2,7 +2,7 @@ import { Refusal } from "../../model/errors.js";
 import { fold } from "../../model/text.js";
 import { namedKeyCodes, type InputEvent } from "../../native/input.js";
 import type { Desktop, DesktopWindow } from "../../native/port.js";
-import { windowsUnder } from "../../native/window-list.js";
+import { appNamesOf, windowsUnder } from "../../native/window-list.js";
 import { appsWithinReach } from "../../screen/ios.js";
 import { croppedTo } from "../bitmaps.js";
 import type { Natives } from "../natives.js";
@@ -78,8 +78,8 @@ export class Keeper {
         await this.checkPhone(desktop, natives, window, own, signal);
   }
 
-  checkWindow({ app, appId, exe }: DesktopWindow): void {
-    for (const name of [app, appId, exe, exe?.replace(/\.exe$/i, "")]) if (name) this.policy.checkApp(name);
+  checkWindow(window: DesktopWindow): void {
+    for (const name of appNamesOf(window)) this.policy.checkApp(name);
   }
 
   private async checkPhone(

@@ -1,6 +1,7 @@
 import { NO_WINDOW } from "../../../model/screen.js";
 import { fold, quote } from "../../../model/text.js";
 import type { Desktop, DesktopWindow } from "../../../native/port.js";
+import { appNamesOf } from "../../../native/window-list.js";
 import type { TargetHost, WindowSpec } from "../target.js";
 
 const MOST_LISTED = 12;
@@ -48,9 +49,9 @@ export function withCaveat(absence: string, { caveat }: Desktop): string {
   return caveat ? `${absence} ${caveat}` : absence;
 }
 
-/** Throws `Refusal` if its app is blocked, by its name or by its program's. */
-export function checkWindow(host: TargetHost, { app, exe = app }: DesktopWindow): void {
-  for (const name of new Set([app, exe, exe.replace(/\.exe$/i, "")])) host.checkApp(name);
+/** Throws `Refusal` if its app is blocked, by any of its names. */
+export function checkWindow(host: TargetHost, window: DesktopWindow): void {
+  for (const name of appNamesOf(window)) host.checkApp(name);
 }
 
 function namesOf({ title, app, exe }: DesktopWindow): string[] {
