@@ -69,7 +69,9 @@ export default defineConfig(
   },
   Object.entries(layers).map(importRules),
   {
-    files: ["journal", "effects", "runtime", "library", "mcp", "cli"].map((layer) => `src/${layer}/**`),
+    files: ["journal", "native", "effects", "runtime", "library", "mcp", "cli"].map(
+      (layer) => `src/${layer}/**`,
+    ),
     rules: {
       "no-restricted-syntax": [
         "error",

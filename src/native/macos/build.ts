@@ -70,9 +70,18 @@ function libraryPath(cache: string, sources: Sources): string {
   return resolve(cache, `${process.platform}-${process.arch}-${hash.digest("hex").slice(0, 16)}`, fileName);
 }
 
+/** With its parents. Node's own `recursive` can try for ever, and this layer may not import the journal's helper. */
+async function makeFolder(path: string): Promise<void> {
+  const parent = dirname(path);
+  if (parent !== path && !existsSync(parent)) await makeFolder(parent);
+  await mkdir(path, 0o700).catch((error: unknown) => {
+    if (codeOf(error) !== "EEXIST") throw error;
+  });
+}
+
 async function makeWorkFolder(parent: string): Promise<string> {
   try {
-    await mkdir(parent, { recursive: true, mode: 0o700 });
+    await makeFolder(parent);
     // A process that is killed while it builds leaves its folder behind.
     for (const name of await readdir(parent)) {
       const made = statSync(join(parent, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
@@ -89,7 +98,7 @@ async function makeWorkFolder(parent: string): Promise<string> {
 /** Builds a copy, since SwiftPM writes beside the sources and the package's folder may be read-only. */
 async function build(sources: Sources, work: string, logPath: string, signal?: AbortSignal): Promise<string> {
   for (const [path, content] of sources) {
-    await mkdir(dirname(join(work, path)), { recursive: true });
+    await makeFolder(dirname(join(work, path)));
     await writeFile(join(work, path), content);
   }
   const args = ["build", "--package-path", work, "--configuration", "release", "--product", "RepriseMac"];

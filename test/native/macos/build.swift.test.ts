@@ -129,6 +129,7 @@ test("a cache that cannot be made is named", async () => {
   const cache = join(scratchFolder(), "file");
   writeFileSync(cache, "");
   await expect(ensureLibrary({ cache })).rejects.toThrow(`cannot be built in ${cache}`);
+  await expect(ensureLibrary({ cache: "/proc/reprise" })).rejects.toThrow("cannot be built in /proc/reprise");
 });
 
 test("an abort ends the build and leaves nothing", async () => {
