@@ -1,9 +1,12 @@
+import { z } from "zod";
 import type { Target as Port } from "../effects/targets/target.js";
 import type { PlainAction } from "../model/action.js";
 import { Refusal } from "../model/errors.js";
 import { firstIssue } from "../model/issues.js";
 import { screenSchema, type Screen } from "../model/screen.js";
 import type { Action, Target } from "./target.js";
+
+const imageSchema = z.object({ bytes: z.instanceof(Uint8Array), format: z.enum(["png", "jpeg"]) });
 
 /** Puts a user's target behind the port of the built-in ones. */
 export function portOver(target: Target): Port {
@@ -29,7 +32,10 @@ export function portOver(target: Target): Port {
     },
     async capture(signal) {
       if (!target.capture) throw new Refusal("This target has no capture(), so it gives no pictures.");
-      const { bytes, format } = await target.capture(signal);
+      const parsed = imageSchema.safeParse(await target.capture(signal));
+      if (!parsed.success)
+        throw new Error(`The target's capture() must give {bytes, format}: ${firstIssue(parsed.error)}`);
+      const { bytes, format } = parsed.data;
       const image = { bytes: Buffer.from(bytes), format };
       return { size: target.size, encode: () => Promise.resolve(image) };
     },

@@ -5,6 +5,7 @@ import { prepareTarget } from "../runtime/prepare.js";
 import { Session } from "../runtime/session.js";
 import { loadSetup } from "../runtime/setup.js";
 import { portOver } from "./adapter.js";
+import { check } from "./arguments.js";
 import type { Target } from "./target.js";
 import type { Image, JournalEvent, Where } from "./types.js";
 
@@ -45,6 +46,7 @@ export interface Run {
 
 /** Starts a run in this process, as a client's connection does. Throws `InputError` for a bad setting or target. */
 export async function startRun(options: RunOptions = {}): Promise<Run> {
+  check("startRun", options);
   const { cwd = ".", env = process.env, target, targets = {}, tools, yolo, onEvent } = options;
   const { log = (line) => void process.stderr.write(`reprise: ${line}\n`) } = options;
   const customTargets = Object.entries(targets).map(
@@ -78,6 +80,9 @@ export async function startRun(options: RunOptions = {}): Promise<Run> {
       const { text, isError, image } = await session.call(tool, args, { signal });
       return { text, isError, image: image && { bytes: image.bytes, format: image.format } };
     },
-    close: (status) => session.close(status),
+    async close(status) {
+      check("close", status);
+      await session.close(status);
+    },
   };
 }

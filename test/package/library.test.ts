@@ -1,5 +1,13 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { InputError, listRuns, readEvents, readRun, replayRun, startRun } from "../../dist/library/index.js";
+import {
+  exportRun,
+  InputError,
+  listRuns,
+  readEvents,
+  readRun,
+  replayRun,
+  startRun,
+} from "../../dist/library/index.js";
 import { eventsIn, noFrames, workspace } from "../support/workspace.js";
 
 const size = { w: 200, h: 200 };
@@ -68,6 +76,8 @@ describe("a target of one's own", () => {
       isError: false,
       text: expect.stringContaining("Password"),
     });
+    device.capture = () => ({ bytes: Buffer.from("picture"), format: "jpg" });
+    expect((await run.call("screenshot")).text).toMatch(/must give {bytes, format}: format/);
     device.observe = () => ({ size, elements: [{ text: "No box" }] });
     expect((await run.call("describe_screen")).text).toMatch(/must give a Screen: elements/);
     await run.close("failed");
@@ -96,4 +106,33 @@ test("a wrong name is an InputError, and events can be read up to a point", asyn
   const types = [];
   await readEvents(run.id, ({ type }) => types.push(type) < 2, where);
   expect(types).toEqual(["start", "call"]);
+});
+
+test("a value of the wrong kind is refused by name, before it can open a tool or damage the journal", async () => {
+  const { run, where } = await runOn(echoing());
+  await run.call("tap", { text: "Password" });
+  const start = (options) => startRun({ ...where, target: "sim", ...options });
+  for (const [work, message] of [
+    [() => startRun("sim"), "startRun: expected object"],
+    [() => start({ yolo: "false" }), "yolo: expected boolean"],
+    [() => start({ targets: { mine: echoing({ actions: ["click"] }) } }), "targets.mine.actions[0]"],
+    [() => start({ targets: { mine: echoing({ act: undefined }) } }), "targets.mine.act"],
+    [() => readRun(undefined, where), "run: expected string"],
+    [() => exportRun(run.id, where), "exportRun: output"],
+    [() => run.close("ok"), 'close: expected one of "done"|"failed"'],
+  ]) {
+    const error = await work().catch((thrown) => thrown);
+    expect([error instanceof InputError, error.message]).toEqual([true, expect.stringContaining(message)]);
+  }
+  await run.close();
+  expect((await readRun(run.id, where)).status).toBe("done");
+});
+
+test("a target may be an instance of a class, and the environment may be the process's own", async () => {
+  const device = Object.create(echoing());
+  const { run, space } = await runOn(device);
+  expect((await run.call("tap", { text: "Password" })).isError).toBe(false);
+  expect(listRuns({ env: Object.assign(Object.create(process.env), space.env) })).toMatchObject([
+    { id: run.id },
+  ]);
 });
