@@ -9,7 +9,8 @@ const least = engines.node.replace(">=", "");
 const rankOf = (version) => version.split(".", 2).reduce((major, minor) => major * 1000 + Number(minor));
 const main = new URL("../dist/cli/main.js", import.meta.url);
 
-const isDebugged = process.argv.includes("--debug") || Boolean(process.env.REPRISE_DEBUG);
+const isDebugged =
+  process.argv.includes("--debug") || /^\s*(1|true|yes|on)\s*$/i.test(process.env.REPRISE_DEBUG || "");
 
 function changed(path) {
   const url = new URL(path, import.meta.url);

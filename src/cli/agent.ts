@@ -6,10 +6,12 @@ import type { JobOutcome } from "../model/job.js";
 import { AgentCatalog } from "../runtime/config/agents.js";
 import { prepareTarget } from "../runtime/prepare.js";
 import { Session } from "../runtime/session.js";
-import { loadSetup, type Setup } from "../runtime/setup.js";
+import type { Setup } from "../runtime/setup.js";
 import { variablesOf } from "../skills/variables.js";
 import { goalLines, runGoal } from "../tools/goal.js";
-import { assignments, EXIT, log, onInterrupt, print, printJson } from "./io.js";
+import { assignments, EXIT, log, print, printJson } from "./io.js";
+import { commandSetup } from "./setup.js";
+import { soleCall } from "./sole-call.js";
 import { progress } from "./verdict.js";
 
 export interface AgentFlags {
@@ -26,8 +28,7 @@ export interface AgentFlags {
 
 export async function agent(goal: string, flags: AgentFlags): Promise<number> {
   const { env } = process;
-  const setup = loadSetup({ cwd: process.cwd(), env, authority: "person", target: flags.target });
-  for (const warning of setup.warnings) log(`reprise: ${warning}`);
+  const setup = commandSetup({ target: flags.target });
   checkModel(flags.agent, setup);
   await prepareTarget(setup, log);
   const inherited = variablesOf([{ type: "prose", text: goal }]).flatMap(({ name }) =>
@@ -38,16 +39,11 @@ export async function agent(goal: string, flags: AgentFlags): Promise<number> {
     ...{ max_steps: flags.maxSteps, max_tokens: flags.maxTokens, max_seconds: flags.maxSeconds },
     vars: { ...Object.fromEntries(inherited), ...assignments("--var", flags.var) },
   };
-  const session = new Session(setup, "agent");
-  const work = session
-    .call(runGoal, args, { ...progress(true), withoutSequel: true })
-    .then(async ({ outcome, text }) => {
-      await session.close(outcome?.ok ? "done" : "failed");
-      if (!outcome || !session.journalPath) throw new InputError(text);
-      return concludeGoal(session.journalPath, outcome, flags.save, flags.json);
-    });
-  onInterrupt(async () => void (await Promise.allSettled([session.close(), work])));
-  return work;
+  return soleCall(
+    new Session(setup, "agent"),
+    [runGoal, args, { ...progress(true), withoutSequel: true }],
+    (path, outcome) => concludeGoal(path, outcome, flags.save, flags.json),
+  );
 }
 
 /** A missing model or key is known before a browser has started. */

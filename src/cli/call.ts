@@ -7,7 +7,7 @@ import { followsLookin } from "../runtime/inspect/sources.js";
 import { prepareTarget } from "../runtime/prepare.js";
 import { tools } from "../tools/index.js";
 import { unlistedInspectTool } from "../tools/inspect/index.js";
-import { EXIT, log, onInterrupt, print, printJson } from "./io.js";
+import { EXIT, log, onInterrupt, print, printJson, warn } from "./io.js";
 import { clientSession, type ServerFlags } from "./session.js";
 
 export async function call(
@@ -41,7 +41,7 @@ export async function call(
     const copy = tool.toolset === "desktop" && result.image && process.env.CU_SHOT;
     if (copy && result.image) writeShot(copy, result.image.bytes);
     if (flags.json) printJson(toolResult(result));
-    else if (result.rejected) log(`reprise: ${result.text}`);
+    else if (result.rejected) warn(result.text);
     else
       print([result.text, result.image && `Image: ${copy || result.image.path}`].filter(Boolean).join("\n"));
     return result.rejected ? EXIT.badInput : failed ? EXIT.failed : EXIT.ok;

@@ -12,6 +12,9 @@ export function fullName(command: Command): string {
 /** Left to Commander, a mistyped command goes to the default one, which then complains of its flags. */
 export function checkCommandWords(parent: Command, [word, ...rest]: string[]): void {
   if (word === "--debug" || word === "help") return checkCommandWords(parent, rest);
+  const [next = ""] = rest;
+  if (word === "--json" && !parent.parent && namesUnder(parent).includes(next))
+    throw noSuchCommand(parent, next);
   if (word === undefined || word.startsWith("-") || parent.commands.length === 0) return;
   const command = parent.commands.find((known) => known.name() === word);
   if (command) return checkCommandWords(command, rest);
@@ -25,7 +28,7 @@ export function noSuchCommand(parent: Command, word: string): InputError {
   return new InputError(
     names.includes(word)
       ? `A command comes before its flags, as in \`${lead} ${word} --help\`.`
-      : `There is no command ${quote(word)}.${suggestion(word, [...names, "help"])} \`${lead} --help\` lists them.`,
+      : `There is no command ${quote(word)}.${suggestion(word, [...names, "help", "--version"])} \`${lead} --help\` lists them.`,
   );
 }
 

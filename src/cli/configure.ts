@@ -11,7 +11,7 @@ import {
   savedLayout,
   saveLayout,
 } from "../runtime/install/layouts.js";
-import { EXIT, log, print, printJson } from "./io.js";
+import { EXIT, log, print, printJson, warn } from "./io.js";
 
 export interface ConfigureFlags {
   layout?: string;
@@ -28,15 +28,15 @@ export async function configure({ layout: named, json }: ConfigureFlags): Promis
   if (keyboardLayout === undefined) {
     const lead = choice === "" ? "No layout was chosen." : `There is no layout ${quote(choice)}.`;
     const ways = named === undefined ? `a number from 1 to ${OTHER}` : `one of ${layoutMenu.join(", ")}`;
-    log(
-      `reprise: ${lead}${choice && suggestion(choice, knownLayouts)} Give ${ways}, or a whole macOS input ` +
+    warn(
+      `${lead}${choice && suggestion(choice, knownLayouts)} Give ${ways}, or a whole macOS input ` +
         `source id, such as ${LAYOUT_ID_PREFIX}Danish. Nothing was changed.`,
     );
     return EXIT.failed;
   }
   const file = saveLayout(places, keyboardLayout);
   const overriding = overridingFile(places);
-  if (overriding) log(`reprise: in this folder, keyboardLayout in ${overriding} comes first.`);
+  if (overriding) warn(`in this folder, keyboardLayout in ${overriding} comes first.`);
   if (json) printJson({ keyboardLayout, file });
   else
     print(`The phone's keyboard layout is ${keyboardLayout || "US"}, in ${file}. Restart your MCP client.`);

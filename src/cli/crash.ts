@@ -3,7 +3,7 @@ import { debugError, isDebugging, masked, maskErrorsWith } from "../journal/debu
 import { InputError, messageOf } from "../model/errors.js";
 import { soundsSecret } from "../model/secret.js";
 import { clip, tidy } from "../model/text.js";
-import { EXIT, log } from "./io.js";
+import { EXIT, warn } from "./io.js";
 
 /** A shorter value, such as the 1 of a switch, would be found in any stack. */
 const SHORTEST_SECRET = 4;
@@ -18,7 +18,7 @@ export function reportBadInput(error: CommanderError | InputError): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
   maskErrorsWith(withoutGivenSecrets);
   debugError(error);
-  log(`reprise: ${error.message}`);
+  warn(error.message);
   return EXIT.badInput;
 }
 
@@ -28,7 +28,7 @@ export function crash(error: unknown, command: string | undefined): never {
   debugError(error);
   const what = clip(tidy(masked(messageOf(error))), LONGEST_LINE).replace(/\.$/, "");
   const more = isDebugging() ? "" : " Add --debug, or set REPRISE_DEBUG=1, to see where.";
-  log(`reprise: stopped by an unexpected error: ${what}.${more}`);
+  warn(`stopped by an unexpected error: ${what}.${more}`);
   // The codes of `run` are those of the runner that it replaces, where any error is 1.
   process.exit(command === "run" ? EXIT.failed : EXIT.crashed);
 }

@@ -3,7 +3,7 @@ import { placesFor } from "../runtime/config/places.js";
 import { install, type InstallReport } from "../runtime/install/install.js";
 import type { ClientOutcome } from "../runtime/install/register.js";
 import { uninstall, type UninstallReport } from "../runtime/install/uninstall.js";
-import { EXIT, log, print, printJson } from "./io.js";
+import { EXIT, log, print, printJson, warn } from "./io.js";
 
 export interface InstallFlags {
   target?: string;
@@ -25,7 +25,7 @@ export async function runInstall(
   const report = await install({ places, env, names, target, allow, yes, confirm, log }).finally(() =>
     reader?.close(),
   );
-  return finish(report, json ? undefined : installLines(report));
+  return finish(report, json ? undefined : installLines(report, target));
 }
 
 export async function runUninstall(names: string[], { json }: { json?: boolean }): Promise<number> {
@@ -44,7 +44,7 @@ async function askYesOrNo(question: string, lines: AsyncIterator<string>): Promi
 }
 
 function finish(report: InstallReport | UninstallReport, lines: string[] | undefined): number {
-  for (const { error } of [...report.clients, report.permissions]) if (error) log(`reprise: ${error}`);
+  for (const { error } of [...report.clients, report.permissions]) if (error) warn(error);
   if (lines) print(lines.join("\n"));
   else printJson(report);
   return report.ok ? EXIT.ok : EXIT.badInput;
@@ -62,7 +62,10 @@ function clientLine({ title, file, status }: ClientOutcome): string {
   return `${title}: ${says[status]}`;
 }
 
-function installLines({ clients, permissions, library }: InstallReport): string[] {
+function installLines(
+  { clients, permissions, library }: InstallReport,
+  target: string | undefined,
+): string[] {
   if (clients.length === 0) return ["No client was chosen, so nothing was changed."];
   const lines = clients.map(clientLine);
   const registered = clients.filter(({ status }) => status !== "failed");
@@ -86,7 +89,10 @@ function installLines({ clients, permissions, library }: InstallReport): string[
     );
   }
   const titles = registered.map(({ title }) => title).join(", ");
-  return [...lines, `Restart ${titles}. \`reprise doctor\` checks the rest.`];
+  // Doctor checks the default target, and not that of the clients' entries.
+  const flag =
+    target === undefined ? "" : ` --target ${/^[\w:/.@-]+$/.test(target) ? target : `"${target}"`}`;
+  return [...lines, `Restart ${titles}. \`reprise doctor${flag}\` checks the rest.`];
 }
 
 function uninstallLines({

@@ -3,6 +3,8 @@ import { InvalidArgumentError } from "commander";
 import { InputError } from "../model/errors.js";
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2, sceneBudget: 66, crashed: 70 } as const;
+/** As in the settings. A timer that is far longer overflows, and fires at once. */
+const LONGEST_SECONDS = 86_400;
 
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
@@ -16,8 +18,18 @@ export function log(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
+export function warn(text: string): void {
+  log(`reprise: ${text}`);
+}
+
 export function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  if (!/^\d+$/.test(text) || !Number.isSafeInteger(Number(text)))
+    throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
+
+export function atLeastOne(text: string): number {
+  if (wholeNumber(text) === 0) throw new InvalidArgumentError("Give 1 or more.");
   return Number(text);
 }
 
@@ -28,7 +40,8 @@ export function portNumber(text: string): number {
 }
 
 export function seconds(text: string): number {
-  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("Give a number of seconds.");
+  if (!/^\d+(\.\d+)?$/.test(text) || Number(text) > LONGEST_SECONDS)
+    throw new InvalidArgumentError(`Give a number of seconds, up to ${LONGEST_SECONDS}.`);
   return Number(text);
 }
 

@@ -13,7 +13,7 @@ import type { DoctorFlags } from "./doctor.js";
 import { addHelp } from "./help.js";
 import type { InspectFlags } from "./inspect.js";
 import type { InstallFlags } from "./install.js";
-import { assignments, collect, EXIT, log, portNumber, print, printJson, wholeNumber } from "./io.js";
+import { assignments, collect, EXIT, portNumber, print, printJson, warn, wholeNumber } from "./io.js";
 import { addMapCommands } from "./map-commands.js";
 import type { PruneFlags } from "./prune.js";
 import type { RecordFlags } from "./record.js";
@@ -68,7 +68,7 @@ async function view(query: JournalQuery, { json }: JsonFlag): Promise<void> {
   (await import("node:v8")).setFlagsFromString("--heap-growing-percent=30");
   const { viewJournal } = await import("../runtime/journal-views.js");
   const answer = await viewJournal(query, placesFor(process.cwd(), process.env));
-  answer.warnings.forEach((warning) => log(`reprise: ${warning}`));
+  answer.warnings.forEach(warn);
   if (json) printJson(answer.json);
   else print(answer.text);
   process.exitCode = answer.ok ? EXIT.ok : EXIT.failed;

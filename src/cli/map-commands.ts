@@ -1,11 +1,7 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
-import type { ExploreFlags, MapFlags } from "./explore.js";
-import { collect, seconds, wholeNumber } from "./io.js";
-
-function atLeastOne(text: string): number {
-  if (wholeNumber(text) === 0) throw new InvalidArgumentError("Give 1 or more.");
-  return Number(text);
-}
+import { Option, type Command } from "commander";
+import type { ExploreFlags } from "./explore.js";
+import { atLeastOne, collect, seconds, wholeNumber } from "./io.js";
+import type { MapFlags } from "./map.js";
 
 /** Adds explore and map. `command` makes one that has --json. */
 export function addMapCommands(
@@ -41,6 +37,6 @@ export function addMapCommands(
     .option("--mermaid", "print it as a Mermaid flowchart")
     .option("-o, --output <folder>", "also write its skills, the map and the twin")
     .action(async (app: string | undefined, flags: MapFlags) => {
-      process.exitCode = await (await import("./explore.js")).map(app, flags);
+      process.exitCode = await (await import("./map.js")).map(app, flags);
     });
 }

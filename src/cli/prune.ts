@@ -4,7 +4,7 @@ import { InputError } from "../model/errors.js";
 import { quote } from "../model/text.js";
 import { placesFor } from "../runtime/config/places.js";
 import { loadSettings } from "../runtime/config/settings.js";
-import { log, print, printJson } from "./io.js";
+import { print, printJson, warn } from "./io.js";
 
 export interface PruneFlags {
   keep?: string;
@@ -16,8 +16,7 @@ const units: Record<string, number> = { k: MEGABYTE / 1000, m: MEGABYTE, g: MEGA
 
 export async function prune({ keep, dryRun, json }: PruneFlags): Promise<void> {
   const places = placesFor(process.cwd(), process.env);
-  const cap = () =>
-    loadSettings(places, process.env, (warning) => log(`reprise: ${warning}`)).maxFramesMegabytes * MEGABYTE;
+  const cap = () => loadSettings(places, process.env, warn).maxFramesMegabytes * MEGABYTE;
   const keepBytes = keep === undefined ? cap() : bytesIn(keep);
   if (keep === undefined && keepBytes === 0)
     throw new InputError("maxFramesMegabytes is 0, so there is no cap. Give a size, as in --keep 500MB.");

@@ -7,8 +7,9 @@ import { locateRun } from "../journal/runs.js";
 import { InputError } from "../model/errors.js";
 import { prepareTarget } from "../runtime/prepare.js";
 import { Recorder } from "../runtime/record.js";
-import { loadSetup, type Setup } from "../runtime/setup.js";
+import type { Setup } from "../runtime/setup.js";
 import { EXIT, log, print, printJson } from "./io.js";
+import { commandSetup } from "./setup.js";
 
 const STDOUT = "-";
 
@@ -25,12 +26,8 @@ export interface RecordFlags {
 
 export async function record(flags: RecordFlags): Promise<number> {
   const { target, ocr, output, json } = flags;
-  const setup = loadSetup({
-    ...{ cwd: process.cwd(), env: process.env, authority: "person", target },
-    // A page is read at the moment of a click, which only its tree allows.
-    overrides: { screenDescriberMode: "auto" },
-  });
-  for (const warning of setup.warnings) log(`reprise: ${warning}`);
+  // A page is read at the moment of a click, which only its tree allows.
+  const setup = commandSetup({ target, overrides: { screenDescriberMode: "auto" } });
   const stop = new AbortController();
   const recorder = new Recorder(setup, {
     ...{ ocr, log, stop: stop.signal, fromTerminal: process.stdin.isTTY === true },
@@ -71,8 +68,6 @@ function checkOutput({ output, force }: RecordFlags): void {
 
 /** A wrapper such as npx passes Ctrl-C on, so one press can come twice, and only Ctrl-\ gives up. */
 function stopOnSignals(stop: AbortController): void {
-  // After SIGHUP the terminal is gone, and the skill is still to be saved.
-  process.stderr.on("error", () => {});
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.on(signal, () => {
       if (!stop.signal.aborted) log("Saving…");

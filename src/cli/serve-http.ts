@@ -5,7 +5,7 @@ import { hostTokenFile, hostTokenPlace } from "../runtime/config/guests.js";
 import { keptToken } from "../runtime/config/token-file.js";
 import { loadSetup, type Setup } from "../runtime/setup.js";
 import { readingToken, viewerAddress, viewerRoutes } from "../viewer/routes.js";
-import { log, onInterrupt } from "./io.js";
+import { log, onInterrupt, warn } from "./io.js";
 import { clientSetup, type ServerFlags } from "./session.js";
 
 const USUAL_PORT = 3846;
@@ -27,7 +27,7 @@ export async function serveHttp(flags: ServerFlags, port = USUAL_PORT): Promise<
     pages: viewerRoutes({ ...viewer, live }),
   });
   onInterrupt(() => host.close());
-  if (permissions.fault) log(`reprise: ${permissions.fault}`);
+  if (permissions.fault) warn(permissions.fault);
   // A log may be read by others.
   const page = viewerAddress(host.origin, {
     ...viewer,

@@ -1,12 +1,12 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { createServer } from "../mcp/server.js";
-import { log, onInterrupt } from "./io.js";
+import { log, onInterrupt, warn } from "./io.js";
 import { clientSession, type ServerFlags } from "./session.js";
 
 export async function serve(flags: ServerFlags): Promise<void> {
   const session = clientSession("serve", flags);
   const { fault } = session.setup.permissions;
-  if (fault) log(`reprise: ${fault}`);
+  if (fault) warn(fault);
   if (process.stdin.isTTY)
     log("reprise is serving MCP on stdio, for a client to start. `reprise --help` lists the commands.");
   onInterrupt(() => session.close());

@@ -1,6 +1,6 @@
 import { Session } from "../runtime/session.js";
-import { loadSetup, type Setup } from "../runtime/setup.js";
-import { log } from "./io.js";
+import type { Setup } from "../runtime/setup.js";
+import { commandSetup } from "./setup.js";
 
 export interface ServerFlags {
   target?: string;
@@ -15,9 +15,7 @@ export function clientSetup(
   inspects = false,
 ): Setup {
   const authority = yolo || dangerouslySkipPermissions ? "yolo" : "client";
-  const setup = loadSetup({ cwd: process.cwd(), env: process.env, authority, target, tools, inspects });
-  for (const warning of setup.warnings) log(`reprise: ${warning}`);
-  return setup;
+  return commandSetup({ authority, target, tools, inspects });
 }
 
 export function clientSession(command: string, flags: ServerFlags): Session {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { MigrateOptions } from "../runtime/migrate.js";
-import { collect, EXIT, log, print, printJson, seconds, wholeNumber } from "./io.js";
+import { atLeastOne, collect, EXIT, print, printJson, seconds, warn } from "./io.js";
 import type { TestFlags } from "./test.js";
 
 export function shard(text: string): TestFlags["shard"] {
@@ -40,7 +40,7 @@ export function addSkillCommands(
     .option("--no-compiled", "ignore compiled files")
     .option("--no-auto-recompile", "leave the compiled file as it is when a step is healed")
     .option("--fail-on-heal", "count a healed step as a failure")
-    .option("--from-step <number>", "start at this step, on the screen as it is", wholeNumber)
+    .option("--from-step <number>", "start at this step, on the screen as it is", atLeastOne)
     .option("--shard <i/n>", "play only every nth skill, from the ith", shard)
     .option(
       "--agent [name]",
@@ -76,7 +76,7 @@ export function addSkillCommands(
       });
       const ok = migrations.every(({ error }) => error === undefined);
       for (const { to, text, error } of migrations) {
-        if (error !== undefined) log(`reprise: ${error}`);
+        if (error !== undefined) warn(error);
         else if (!flags.json) print(text?.trimEnd() ?? `Wrote ${to}`);
       }
       if (flags.json) printJson({ ok, files: migrations });

@@ -1,21 +1,22 @@
 import { resolve } from "node:path";
 import { isFile } from "../effects/skills/files.js";
 import { readSkill, type SkillFile } from "../effects/skills/read.js";
-import { writeWhole } from "../journal/files.js";
 import { DIAGNOSIS, NO_MODEL } from "../model/ask.js";
-import { InputError, messageOf, Refusal } from "../model/errors.js";
+import { InputError, Refusal } from "../model/errors.js";
 import { plural } from "../model/text.js";
 import { AgentCatalog } from "../runtime/config/agents.js";
 import { prepareTarget } from "../runtime/prepare.js";
 import { Session } from "../runtime/session.js";
-import { loadSetup, type Setup } from "../runtime/setup.js";
+import type { Setup } from "../runtime/setup.js";
 import { junit, playwrightReport } from "../runtime/testing/formats.js";
 import { dryRun, playSkill, type TestOptions } from "../runtime/testing/play.js";
 import { allSteps, type SkillReport } from "../runtime/testing/report.js";
 import { selectSkills, shardOf } from "../runtime/testing/select.js";
 import { skillExtension } from "../skills/formats.js";
 import { firstNeedingModel } from "../skills/needs-model.js";
-import { assignments, EXIT, log, onInterrupt, print, printJson } from "./io.js";
+import { assignments, EXIT, log, onInterrupt, print, printJson, warn } from "./io.js";
+import { writeOutput } from "./output.js";
+import { commandSetup } from "./setup.js";
 import { progress, verdict } from "./verdict.js";
 
 /** The flags of every command that plays skills. */
@@ -71,7 +72,7 @@ function adviserOf({ agent }: TestFlags, { places, env, settings }: Setup): stri
     catalog.agent(name, DIAGNOSIS);
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof InputError)) throw error;
-    log(`reprise: a failure is diagnosed from its journal alone. ${error.message}`);
+    warn(`a failure is diagnosed from its journal alone. ${error.message}`);
   }
   return name;
 }
@@ -96,19 +97,11 @@ async function playAll(
     ...settings,
     ...(flags.timeout === undefined ? {} : { waitForTimeoutSeconds: flags.timeout }),
   };
-  const setup = loadSetup({
-    cwd: process.cwd(),
-    env: process.env,
-    authority: "person",
-    target: flags.target,
-    overrides,
-  });
+  const setup = commandSetup({ target: flags.target, overrides });
   // All are read first, so that a fault in the last is known before the first has touched anything.
   const all = selectSkills(names, setup.skills).map((path) => readSkill(path, options.compiled));
-  if (all.length === 0)
-    log(`reprise: there are no skills in ${setup.skills.roots[0]?.path}. Give the path of one.`);
+  if (all.length === 0) warn(`there are no skills in ${setup.skills.roots[0]?.path}. Give the path of one.`);
   if (options.fromStep !== undefined && all.length > 1) throw new InputError("--from-step takes one skill.");
-  for (const warning of setup.warnings) log(`reprise: ${warning}`);
   if (!flags.dryRun) await prepareTarget(setup, log);
 
   const playing = { ...options, adviser: adviserOf(flags, setup) };
@@ -117,7 +110,7 @@ async function playAll(
     const own = setupFor(skill, setup, flags);
     const report = flags.dryRun ? dryRun(skill, own, options) : await play(skill, own, playing, flags);
     reports.push(report);
-    for (const warning of report.warnings) log(`reprise: ${warning}`);
+    report.warnings.forEach(warn);
     if (!flags.json) print(verdict(report, skill, setup.targets.start));
   }
   return conclude(reports, flags, all.length > 0);
@@ -129,16 +122,9 @@ export function conclude(reports: SkillReport[], flags: TestFlags, hadSkills = t
   if (flags.json) printJson({ ok, skills: reports.map(({ finalScreen, ...report }) => report) });
   else if (reports.length !== 1 && hadSkills)
     print(`${reports.filter((report) => report.ok).length} of ${plural(reports.length, "skill")} passed`);
-  for (const [path, text] of [
-    [flags.junit, () => junit(reports)],
-    [flags.reportJson, () => playwrightReport(reports, flags.capture)],
-  ] as const) {
-    try {
-      if (path !== undefined) writeWhole(resolve(path), text(), 0o666);
-    } catch (error) {
-      throw new InputError(`${path} cannot be written (${messageOf(error)}). Choose another path.`);
-    }
-  }
+  if (flags.junit !== undefined) writeOutput(resolve(flags.junit), junit(reports));
+  if (flags.reportJson !== undefined)
+    writeOutput(resolve(flags.reportJson), playwrightReport(reports, flags.capture));
   if (ok) return EXIT.ok;
   const isOutOfBudget = ({ steps }: SkillReport) =>
     allSteps(steps).some(({ scene }) => scene?.verdict === "inconclusive");

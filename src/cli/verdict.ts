@@ -30,6 +30,8 @@ export function verdict(report: SkillReport, skill: SkillFile, target: string): 
     );
   const [failures, healed] = [about("failed"), about("healed")];
   const recordedOn = skill.compiled?.device.target ?? target;
+  // A skill that opens its own page is at home in any browser.
+  const isElsewhere = recordedOn !== target && !(recordedOn === "web" && target.startsWith("web:"));
   const details = [
     ...(report.twin === undefined ? [] : [report.twin]),
     ...failures,
@@ -39,7 +41,7 @@ export function verdict(report: SkillReport, skill: SkillFile, target: string): 
       ? ["Against the screen that it passed on:", ...difference.map((line) => `  ${line}`)]
       : []),
     ...adviceLines(report),
-    ...(failures.length > 0 && recordedOn !== target
+    ...(failures.length > 0 && isElsewhere
       ? [`It was recorded on ${quote(recordedOn)} and played on ${quote(target)}; --target chooses.`]
       : []),
     ...healed.map((line) => `Healed, to review: ${line}`),

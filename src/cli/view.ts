@@ -2,17 +2,18 @@ import { spawn } from "node:child_process";
 import { basename, dirname, resolve } from "node:path";
 import { newToken, serveLoopback } from "../effects/loopback.js";
 import { programNamed } from "../effects/programs.js";
-import { EVENTS_FILE, writeWhole } from "../journal/files.js";
+import { EVENTS_FILE } from "../journal/files.js";
 import { FollowedJournal } from "../journal/followed.js";
 import { locateRun } from "../journal/runs.js";
 import type { PackOptions } from "../journal/story/pack.js";
 import { Story } from "../journal/story/story.js";
-import { InputError, messageOf } from "../model/errors.js";
+import { InputError } from "../model/errors.js";
 import type { Range } from "../model/event.js";
 import { placesFor } from "../runtime/config/places.js";
 import type { ExportedPage } from "../viewer/exported.js";
 import { viewerAddress, viewerRoutes } from "../viewer/routes.js";
-import { log, onInterrupt, print, printJson } from "./io.js";
+import { log, onInterrupt, print, printJson, warn } from "./io.js";
+import { writeOutput } from "./output.js";
 
 export interface ViewFlags extends Range {
   output?: string;
@@ -58,16 +59,12 @@ export async function view(run: string | undefined, flags: ViewFlags): Promise<v
 export async function pageFor(path: string, flags: PackOptions): Promise<ExportedPage> {
   const story = new Story(new FollowedJournal(path));
   await story.catchUp();
-  story.journal.warnings.forEach((warning) => log(`reprise: ${warning}`));
+  story.journal.warnings.forEach(warn);
   return (await import("../viewer/exported.js")).exportedPage(story, flags);
 }
 
 function save({ html, counts, contents }: ExportedPage, file: string, { json }: ViewFlags): void {
-  try {
-    writeWhole(file, html, 0o666);
-  } catch (error) {
-    throw new InputError(`${file} cannot be written (${messageOf(error)}). Choose another path.`);
-  }
+  writeOutput(file, html);
   const bytes = Buffer.byteLength(html);
   if (json) printJson({ file, bytes, ...counts, contents });
   else print([`Wrote ${file} (${(bytes / 1e6).toFixed(1)} MB).`, ...contents].join("\n"));
