@@ -17,6 +17,30 @@ const site = join(repository, "test/fixtures/port");
 const SECRETS = { PASSWORD: "hunter2-marker", API_TOKEN: "token-marker" };
 const AWKWARD = '`a` \\ "b" ${$}{c} */ </script>';
 
+/** What a scenario's file does not show: lists, dialogs, tabs, and controls beside their labels. */
+const UNSEEN = [
+  ...[
+    "tap: More",
+    "tap: Tone",
+    "wait_for: Cold",
+    "assert_visible: { label: Warm, state: selected }",
+    "tap: Cold",
+  ],
+  ...["wait_for: Tone Cold", "assert_not_visible: Warm", "press_key: x", "wait_for: Pressed x"],
+  ...["tap: Tone", "tap: Ring", "wait_for: Rang", "tap: City", "wait_for: In the city"],
+  ...["type: { into: Code, last: true, text: '7' }", "wait_for: Code 7"],
+  ...["assert_visible: { label: Note, contains: Fragile }", "tap: Agree"],
+  "assert_visible: { label: Agree, state: checked }",
+  ...["tap: Forget", "wait_for: Kept", "tap: Forget", "wait_for: Sure?", "tap: OK"],
+  ...["wait_for: Forgotten", "tap: Rename", "assert_visible: Careful", "type: { into: Who?, text: Ada }"],
+  ...["tap: OK", "wait_for: Named Ada", "tap: OK", "tap: OK", "wait_for: Twice OK"],
+  ...["tap: Later", "wait_for: Still there?", "tap: Cancel", "wait_for: Left"],
+  ...["tap: Pop", "wait_for: Tab scripted", "tap: More", "wait_for: Desk again"],
+  ...["tap: Again", "tap: Plain", "wait_for: Tab linked", "wait_for: Plain was hit"],
+]
+  .map((step) => `  - ${step}\n`)
+  .join("");
+
 function emitted(user: ReturnType<typeof workspace>, name: string, steps: string, options = {}) {
   const env = { ...SECRETS, MIRROIR_PLAYWRIGHT_HOME: repository };
   const file = user.write(`${name}.yaml`, `version: 1\nname: ${name}\n${steps}`);
@@ -81,6 +105,26 @@ steps:
     expect(readFileSync(config, "utf8").match(/(?<=name: ")\w+/g)).toEqual(["chromium", "webkit"]);
   });
 
+  test("it says where a spec may outrun a new tab, and that a Playwright Test is too old to follow one", () => {
+    const user = workspace();
+    user.write("node_modules/@playwright/test/package.json", '{ "version": "1.61.1" }');
+    const steps = [
+      "tap: Name",
+      "type: Ada",
+      "tap: Help",
+      "wait_for: Topics",
+      "tap: Pay",
+      "press_key: return",
+    ];
+    const lines = ['target: { kind: web, url: "http://127.0.0.1:9/" }', ...steps].map(
+      (step) => `  - ${step}\n`,
+    );
+    expect(emitted(user, "hasty", `steps:\n${lines.join("")}`, { env: {} }).warnings).toEqual([
+      expect.stringMatching(/^hasty.yaml:9: If a tap there opens a tab by script/),
+      expect.stringMatching(/is 1.61.1 .* Install 1.62 or later/),
+    ]);
+  });
+
   test("a scenario of which nothing can be checked is skipped, not passed", () => {
     const steps = "steps:\n  - target: { kind: ios }\n  - assert_visible: Alarm\n";
     const { text, warnings } = emitted(workspace(), "phone", steps, { env: {} });
@@ -112,6 +156,7 @@ describe.skipIf(!hasBrowser())("under Playwright Test", () => {
   const user = workspace(noFrames, { onEnd: (end) => endings.push(end) });
   const results: Record<string, { status: string; errors: { message: string }[] }> = {};
   let port: number;
+  let unseen: Awaited<ReturnType<typeof user.reprise>>;
   let output: string;
   afterAll(() => Promise.all(endings.map((end) => end())));
 
@@ -156,7 +201,8 @@ steps:
   - screenshot: ../end
   - cross_surface:
       { response_files: [web.txt, phone.txt], min_similarity: 1, captures: [{ surface: web, selector: status, to: web.txt }] }
-  - assert_log: { id: session, pattern: "(?i)post /echo$", flags: m }
+  - open_url: "${own}/"
+${UNSEEN}  - assert_log: { id: session, pattern: "(?i)post /echo$", flags: m }
   - assert_log_clean: { id: session, deny: [{ pattern: "nothing|\${PASSWORD}" }], allow: [{ pattern: ^GET }] }
 `,
       { boot: { ...boot, once: true, readyPort: port, readyTimeoutSeconds: 60 } },
@@ -221,6 +267,8 @@ steps:
   beforeAll(async () => {
     const [desk, todos] = await Promise.all([serve(site), serveTodoMvc()]);
     endings.push(desk.close, todos.close);
+    const opening = `version: 1\nname: unseen\nsteps:\n  - target: { kind: web, url: "${desk.url}" }\n`;
+    unseen = await user.reprise("run", user.write("unseen.yaml", opening + UNSEEN));
     const probe = createServer().listen(0, "127.0.0.1");
     await once(probe, "listening");
     port = (probe.address() as AddressInfo).port;
@@ -252,6 +300,10 @@ steps:
     await expect(once(connect(port, "127.0.0.1"), "connect")).rejects.toThrow("ECONNREFUSED");
   });
 
+  test("reprise passes the steps on lists, dialogs and tabs that the sample's spec has too", () => {
+    expect(unseen.code, unseen.stdout).toBe(0);
+  });
+
   test("a page that throws fails, although every step holds", () => {
     expect(results.uncaught.status).toBe("failed");
     expect(results.uncaught.errors).toEqual([
@@ -273,9 +325,7 @@ steps:
 
   test("a scenario's run keeps its checks' selectors in a spec, and has only labels in a skill", async () => {
     expect(results.played.status, output).toBe("passed");
-    expect(user.read("specs/played.spec.ts")).toContain(
-      'labelled(page, "status")).toContainText("Hello Eve")',
-    );
+    expect(user.read("specs/played.spec.ts")).toContain('locate(page, "status")).toContainText("Hello Eve")');
     expect(user.read("specs/played.spec.ts")).toContain("// NOT RUN: http");
     const { dropped } = await user.json("export", "last", "-o", "played.md");
     expect(dropped.map(({ step, why }) => `${step.split(" ")[0]}: ${why}`)).toEqual([

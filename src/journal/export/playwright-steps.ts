@@ -2,10 +2,15 @@ import { stepLabel, stepText } from "../../model/describe.js";
 import { touchPoint, type Screen, type ScreenElement } from "../../model/screen.js";
 import { expectsAbsence, isCheck, isPress, startsAfresh, type Aim, type Step } from "../../model/step.js";
 import { findLabel, shows } from "../../screen/find.js";
-import { selectorKind } from "../../screen/selector.js";
 import type { Code } from "../../skills/playwright/code.js";
-import { measureLines, opened, pageLines, type Finder } from "../../skills/playwright/page-steps.js";
-import { selecting, selectorLines } from "../../skills/playwright/selector-steps.js";
+import {
+  measureLines,
+  opened,
+  pageLines,
+  untilVisible,
+  type Finder,
+} from "../../skills/playwright/page-steps.js";
+import { selectorLines } from "../../skills/playwright/selector-steps.js";
 import type { Locators } from "./playwright-locators.js";
 
 /** A step of a draft. A check that nobody asked for has the screens of the action before it. */
@@ -99,8 +104,7 @@ function stepLines(shot: Shot, earlier: Shot[], code: Code, locators: Locators):
   if (step.seek?.selector) {
     const { contains } = step.seek;
     const seek = { ...step.seek, contains: contains && locators.withVariables(contains) };
-    const { finder } = selecting(code, (selector) => selectorKind(selector) === "label");
-    return selectorLines({ ...step, seek }, code, finder);
+    return selectorLines({ ...step, seek }, code);
   }
   const finder: Finder = {
     aim(aim: Aim) {
@@ -138,8 +142,8 @@ function stepLines(shot: Shot, earlier: Shot[], code: Code, locators: Locators):
     return measureLines(
       step,
       stepLines({ ...shot, step: step.action }, earlier, code, locators),
-      finder.label(step.label, step),
       code,
+      untilVisible(finder.label(step.label, step)),
     );
   return pageLines(step, code, finder);
 }

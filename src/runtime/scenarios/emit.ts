@@ -6,12 +6,13 @@ import { InputError, messageOf } from "../../model/errors.js";
 import type { Boot, Scenario } from "../../model/scenario.js";
 import { soundsSecret } from "../../model/secret.js";
 import { decodeText } from "../../model/text.js";
-import { selectorKind } from "../../screen/selector.js";
+import { liesInRange } from "../../skills/plan/versions.js";
 import { splitAt, type Variable } from "../../skills/playwright/code.js";
 import { CONFIG_FILE, writeConfig } from "../../skills/playwright/config.js";
 import { scenarioSpec } from "../../skills/playwright/scenario.js";
 import { parseScenario } from "../../skills/scenario/parse.js";
 import { isVariableName, placeholder, type Lookup } from "../../skills/variables.js";
+import { readTextFile } from "../config/model-access.js";
 
 export interface EmitOptions {
   /** Where the two files go. */
@@ -44,12 +45,15 @@ export function emitPlaywright(
   for (const { name } of scenario.needs) marks.all.set(`\${${name}}`, { name });
   for (const name of Object.values(scenario.uses).flat())
     marks.all.set(`{${name}}`, { name, isCaptured: true });
-  const { text, limitMs, gaps, needs } = scenarioSpec(scenario, {
+  const {
+    text,
+    limitMs,
+    warnings: remarks,
+  } = scenarioSpec(scenario, {
     file: basename(file),
     boot,
     split: splitAt(marks.all),
     fromSpec: (path) => relative(folder, resolve(cwd, path)).replaceAll(sep, "/") || ".",
-    isLabel: (selector) => selectorKind(selector) === "label",
   });
   const browsers = scenario.browsers.length > 0 ? scenario.browsers : (["chromium"] as const);
   const path = findBrowser(browserPath);
@@ -65,8 +69,7 @@ export function emitPlaywright(
     const home = env.MIRROIR_PLAYWRIGHT_HOME;
     const warnings = [
       ...scenario.warnings,
-      ...gaps.map((gap) => `Not in the spec: ${gap}`),
-      ...(needs.length > 0 ? [`The spec reads ${needs.join(", ")} from its environment.`] : []),
+      ...remarks,
       ...linkPackages(folder, home ? resolve(cwd, home) : undefined),
     ];
     return { spec, config, warnings };
@@ -150,16 +153,28 @@ function withoutSecrets(boot: Boot, env: EmitOptions["env"], marks: Marks): Boot
 function linkPackages(folder: string, home: string | undefined): string[] {
   const holdsIt = (place: string) => existsSync(join(place, "node_modules", "@playwright", "test"));
   if (home !== undefined && holdsIt(home)) {
-    if (holdsIt(folder)) return [];
+    if (holdsIt(folder)) return tooOld(folder);
     rmSync(join(folder, "node_modules"), { force: true });
     symlinkSync(join(home, "node_modules"), join(folder, "node_modules"), "junction");
-    return [];
+    return tooOld(home);
   }
-  for (let place = folder; !holdsIt(place); place = dirname(place)) {
+  let place = folder;
+  for (; !holdsIt(place); place = dirname(place)) {
     if (place === dirname(place))
       return [
         `@playwright/test is not installed ${home === undefined ? "here" : `here or in ${home}`}. Run \`npm install -D @playwright/test\`, or set MIRROIR_PLAYWRIGHT_HOME to the folder that holds its node_modules and emit again.`,
       ];
   }
-  return [];
+  return tooOld(place);
+}
+
+/** A spec cancels the step that a dialog or a new tab cuts short, which 1.62 was the first to allow. */
+function tooOld(place: string): string[] {
+  const manifest = readTextFile(join(place, "node_modules", "@playwright", "test", "package.json")) ?? "";
+  const version = /"version":\s*"(.*?)"/.exec(manifest)?.[1] ?? "";
+  return liesInRange(version, "<1.62")
+    ? [
+        `@playwright/test is ${version} in ${place}, so the spec fails at a dialog or a new tab. Install 1.62 or later.`,
+      ]
+    : [];
 }

@@ -96,17 +96,22 @@ export function pageLines(step: Step, code: Code, finder: Finder): string[] {
   }
 }
 
-/** `action` is the statements of what is timed. */
-export function measureLines(step: StepOf<"measure">, action: string[], until: string, code: Code): string[] {
+/** `action` is the statements of what is timed, and `until` writes the wait that ends it. */
+export function measureLines(
+  step: StepOf<"measure">,
+  action: string[],
+  code: Code,
+  until: (options?: string) => string,
+): string[] {
   const most = step.maxSeconds === undefined ? undefined : step.maxSeconds * 1000;
-  const limit = most !== undefined && most > STEP_MS ? objectOf({ timeout: most }) : "";
+  const limit = most !== undefined && most > STEP_MS ? objectOf({ timeout: most }) : undefined;
   const name = jsonLine(code.words(step.name));
   return [
     `await test.step(${name}, async () => {`,
     ...indented([
       "const begun = Date.now();",
       ...action,
-      `await expect(${until}).toBeVisible(${limit});`,
+      `await ${until(limit)};`,
       "const ms = Date.now() - begun;",
       `test.info().annotations.push({ type: "measure", description: ${jsonLine(`${code.words(step.name)}: `)} + ms + " ms" });`,
       ...(most === undefined ? [] : [`expect(ms, ${name}).toBeLessThanOrEqual(${most});`]),
@@ -114,6 +119,11 @@ export function measureLines(step: StepOf<"measure">, action: string[], until: s
     "});",
   ];
 }
+
+export const untilVisible =
+  (element: string) =>
+  (options = "") =>
+    `expect(${element}).toBeVisible(${options})`;
 
 /** Checks that an element is there and, if asked, in a state. */
 export function visibleLine(step: Step, element: string, code: Code): string {

@@ -8,6 +8,7 @@ import { splitCommand } from "../scenario/words.js";
 import { jsonLine } from "../write-verb.js";
 import { argumentsOf, indented, objectOf, type Code } from "./code.js";
 import { STEP_MS } from "./page-steps.js";
+import { inFrontLine } from "./web-steps.js";
 
 /** What the steps that touch no screen need of their surroundings. */
 export interface Stage {
@@ -15,7 +16,6 @@ export interface Stage {
   boot?: Boot;
   /** A path of the scenario's, as one from the spec's folder. */
   fromSpec: (path: string) => string;
-  locator(selector: string): string;
   /** Such as `login.yaml:7`. */
   place: string;
   /** The spawns that have been written. */
@@ -89,7 +89,10 @@ export function choreLines(step: Chore, stage: Stage): string[] {
       return [step.verdict === "fail" ? `throw new Error(${code.text(said)});` : code.comment(said)];
     }
     case "assert_page_clean":
-      return [`await ${code.page}.waitForLoadState();`, 'expect(faults, "Errors on the page").toEqual([]);'];
+      return [
+        inFrontLine("await page.waitForLoadState();", code),
+        'expect(faults, "Errors on the page").toEqual([]);',
+      ];
   }
 }
 
@@ -183,7 +186,7 @@ function comparingLines({ files, captures, minSimilarity }: StepOf<"cross_surfac
   return [
     ...captures.map(
       ({ to, selector = "" }) =>
-        `${code.call("write", pathOf(to, stage), `await ${stage.locator(selector)}.innerText()`)};`,
+        `${code.call("write", pathOf(to, stage), `await ${code.call("textOf", "web", code.text(selector))}`)};`,
     ),
     ...pairs.map(
       (pair) =>

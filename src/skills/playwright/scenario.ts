@@ -5,7 +5,7 @@ import { plural } from "../../model/text.js";
 import { Code, indented, type Piece } from "./code.js";
 import { pageLimitOf, STEP_MS } from "./page-steps.js";
 import { choreLimitOf, choreLines, watchLine, type Stage } from "./runner-steps.js";
-import { selecting, selectorLines } from "./selector-steps.js";
+import { followLine, mayOutrun, webLines } from "./web-steps.js";
 
 export interface Surroundings {
   /** The scenario's file, as comments name it. */
@@ -13,31 +13,27 @@ export interface Surroundings {
   boot?: Boot;
   split: (text: string) => Piece[];
   fromSpec: Stage["fromSpec"];
-  /** Whether a selector is a bare label, and not CSS or one of Playwright's own. */
-  isLabel: (selector: string) => boolean;
 }
 
 export interface ScenarioSpec {
   text: string;
   limitMs: number;
-  gaps: string[];
-  /** The variables that it fails without. */
-  needs: string[];
+  /** What it leaves undone, needs, or may do otherwise than a run. */
+  warnings: string[];
 }
 
 /** A scenario as one test. What Playwright cannot do is a comment, an annotation and a gap. */
 export function scenarioSpec(
   scenario: Scenario,
-  { file, boot, split, fromSpec, isLabel }: Surroundings,
+  { file, boot, split, fromSpec }: Surroundings,
 ): ScenarioSpec {
   const { steps, origins, blocks } = scenario;
   const code = new Code(split);
-  const { finder, locator } = selecting(code, isLabel);
   const placeOf = (index: number) => `${file}:${origins[index]?.line ?? 1}`;
   const blockOf = (index: number) => blocks.findLast(({ at }) => at <= index);
   const isOffPage = (step: Step, index: number) =>
     !isChore(step) && step.type !== "mark" && blockOf(index)?.surface !== "web";
-  const stage = { code, boot, fromSpec, locator, spawned: [] };
+  const stage = { code, boot, fromSpec, spawned: [] };
 
   function linesOf({ step, index, children, otherwise }: StepNode): string[] {
     if (isChore(step)) return choreLines(step, { ...stage, place: placeOf(index) });
@@ -53,8 +49,8 @@ export function scenarioSpec(
       );
     }
     if (step.type === "target") return [];
-    if (step.type !== "condition") return selectorLines(step, code, finder);
-    const test = `await ${code.call("appears", locator(step.label))}`;
+    if (step.type !== "condition") return webLines(step, code);
+    const test = `await ${code.call("isShown", "web", code.text(step.label))}`;
     const elses = otherwise.length > 0 ? ["} else {", ...indented(otherwise.flatMap(linesOf))] : [];
     return [
       `if (${step.negated ? `!(${test})` : test}) {`,
@@ -67,13 +63,14 @@ export function scenarioSpec(
   const watch = steps.flatMap((step) =>
     step.type === "assert_page_clean" ? watchLine(step.allow, code) : [],
   );
-  const body = [...watch, ...nest(steps).flatMap(linesOf)];
+  const opening = blocks.some(({ surface }) => surface === "web") ? [followLine(code)] : [];
+  const body = [...opening, ...watch, ...nest(steps).flatMap(linesOf)];
   if (
     Object.keys(scenario.drift).length > 0 ||
     steps.some((step, at) => step.type === "measure" && !isOffPage(step, at))
   )
     body.push(...code.gap(`${file}: drift from the last passing run is not looked for.`));
-  const checksAnything = body.some((line) => /^\s*(await )?(expect|throw)\b/.test(line));
+  const checksAnything = body.some((line) => /^\s*(await )?(expect|throw\b)/.test(line));
   if (!checksAnything && code.gaps.length > 0)
     body.unshift('test.skip(true, "Playwright can run none of the checks of this scenario.");');
 
@@ -87,5 +84,19 @@ export function scenarioSpec(
   const needs = [...code.variables.values()].filter(
     ({ isCaptured, fallback }) => !isCaptured && fallback === undefined,
   );
-  return { text, limitMs, gaps: code.gaps, needs: needs.map(({ name }) => name) };
+  const hasty = steps.flatMap((step, at) =>
+    mayOutrun(steps[at - 1], step) ? (origins[at - 1]?.line ?? []) : [],
+  );
+  const warnings = [
+    ...code.gaps.map((gap) => `Not in the spec: ${gap}`),
+    ...(needs.length > 0
+      ? [`The spec reads ${needs.map(({ name }) => name).join(", ")} from its environment.`]
+      : []),
+    ...(hasty.length > 0
+      ? [
+          `${file}:${hasty.join(", ")}: If a tap there opens a tab by script, the spec may do the next step on the old tab. Then put a wait_for between them.`,
+        ]
+      : []),
+  ];
+  return { text, limitMs, warnings };
 }

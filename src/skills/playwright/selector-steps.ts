@@ -1,25 +1,27 @@
 import { expectsAbsence, type Step } from "../../model/step.js";
 import { argumentsOf, objectOf, type Code } from "./code.js";
-import { measureLines, opened, pageLines, timeoutOf, visibleLine, type Finder } from "./page-steps.js";
+import {
+  measureLines,
+  opened,
+  pageLines,
+  timeoutOf,
+  untilVisible,
+  visibleLine,
+  type Finder,
+} from "./page-steps.js";
 
 /** A scenario's swipe on a page is named as the wheel turns, not as a finger moves. */
 const turns = { up: "0, -300", down: "0, 300", left: "-300, 0", right: "300, 0" };
 
-/** Locators for a scenario's selectors. */
-export function selecting(code: Code, isLabel: (selector: string) => boolean) {
-  const locator = (selector: string, last?: boolean) =>
-    (isLabel(selector)
-      ? code.call("labelled", code.page, code.text(selector))
-      : `${code.page}.locator(${code.text(selector)})`) + (last ? ".last()" : "");
-  const finder: Finder = {
-    aim: (aim, { seek }) => locator("text" in aim ? aim.text : "", seek?.last),
-    label: (label, { seek }) => locator(label, seek?.last),
-  };
-  return { locator, finder };
+function finderOf(code: Code): Finder {
+  const label: Finder["label"] = (selector, { seek }) =>
+    code.call("locate", code.page, code.text(selector)) + (seek?.last ? ".last()" : "");
+  return { label, aim: (aim, step) => label("text" in aim ? aim.text : "", step) };
 }
 
-/** The statements for a step of a web block. */
-export function selectorLines(step: Step, code: Code, finder: Finder): string[] {
+/** The statements for a step whose labels are selectors, on a page that is known to be in front. */
+export function selectorLines(step: Step, code: Code): string[] {
+  const finder = finderOf(code);
   const options = objectOf({ timeout: timeoutOf(step) });
   const { contains, into } = step.seek ?? {};
   switch (step.type) {
@@ -45,9 +47,9 @@ export function selectorLines(step: Step, code: Code, finder: Finder): string[] 
     case "measure":
       return measureLines(
         step,
-        selectorLines(step.action, code, finder),
-        finder.label(step.label, step),
+        selectorLines(step.action, code),
         code,
+        untilVisible(finder.label(step.label, step)),
       );
     default:
       return pageLines(step, code, finder);

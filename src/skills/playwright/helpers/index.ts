@@ -1,7 +1,8 @@
 import { pageHelpers } from "./page.js";
 import { runnerHelpers } from "./runner.js";
+import { webHelpers } from "./web.js";
 
-const helpers = { ...pageHelpers, ...runnerHelpers };
+const helpers = { ...webHelpers, ...pageHelpers, ...runnerHelpers };
 
 export type Helper = keyof typeof helpers;
 
@@ -15,7 +16,7 @@ const modules = {
   "node:path": ["dirname", "resolve"],
   "node:timers/promises": ["setTimeout as sleep"],
   "node:util": ["stripVTControlCharacters"],
-  "@playwright/test": ["expect", "test", "type Locator", "type Page", "type Request"],
+  "@playwright/test": ["expect", "test", "type Dialog", "type Locator", "type Page", "type Request"],
 };
 
 function uses(source: string, imported: string): boolean {

@@ -1,21 +1,26 @@
 /** The source of what a spec may need on a page. */
 export const pageHelpers = {
   labelled: String.raw`
-/** What a scenario's bare label means. A match inside another is one match, and a <label> stands for its field. */
+/** What a scenario's bare label means. A control and the text that names it are one match. */
 function labelled(page: Page, label: string): Locator {
   const exact = true;
+  const around = "ancestor-or-self::*[self::label or self::a or self::button or self::option][1][self::label]";
+  const held = "[not(@for)]//*[self::input[not(@type='hidden')] or self::select or self::textarea or self::button]";
+  const controlOf = "xpath=(id(" + around + "/@for) | " + around + held + ")[1]";
+  // A styled checkbox, or a hidden field, takes clicks only through its <label>.
+  const plain = page.locator(controlOf + "[not(@type='checkbox' or @type='radio' or @type='file')]");
   const text = page.getByText(label, { exact });
-  const caption = text.and(page.locator("label, label *")).filter({ visible: true });
+  const standIn = text.filter({ visible: true, has: page.locator(controlOf), hasNot: plain.filter({ visible: true }) });
   const marked = "[data-test=" + JSON.stringify(label) + "]";
   const named = page
     .getByRole("button", { name: label, exact })
     .or(page.getByRole("link", { name: label, exact }))
     .or(page.locator(marked + ":not(input, select, textarea)"))
-    .or(text.and(page.locator(":not(label, label *)")))
-    .or(caption);
+    .or(text.filter({ hasNot: page.locator(controlOf) }));
   const field = page.getByLabel(label, { exact }).or(page.getByPlaceholder(label, { exact })).or(page.locator(marked));
-  const matches = named.or(page.locator(":scope", { hasNot: caption }).locator(field));
-  return matches.filter({ hasNot: named }).describe(JSON.stringify(label));
+  const fields = page.locator(":scope", { hasNot: standIn }).locator(field.or(text.locator(controlOf)));
+  const inner = page.locator("*").and(named);
+  return named.or(standIn).or(fields).filter({ hasNot: inner }).describe(JSON.stringify(label));
 }`,
 
   byRole: String.raw`
@@ -102,8 +107,8 @@ function answerDialogs(page: Page, ...[answer, ...later]: (boolean | string)[]):
 
   appears: String.raw`
 /** The step before may still be at work, so it gets a second to show this. */
-function appears(locator: Locator): Promise<boolean> {
-  return locator.first().waitFor({ timeout: 1000 }).then(() => true, () => false);
+function appears(locator: Locator, signal?: AbortSignal): Promise<boolean> {
+  return locator.first().waitFor({ state: "attached", timeout: 1000, signal }).then(() => true, () => false);
 }`,
 
   turnWheel: String.raw`
@@ -123,9 +128,10 @@ async function swipe(page: Page, direction: "up" | "down" | "left" | "right"): P
 
   scrollTo: String.raw`
 /** It swipes only for a list that adds its rows as it is scrolled. */
-async function scrollTo(locator: Locator, direction: "up" | "down" | "left" | "right", most: number): Promise<void> {
-  for (let swipes = 0; swipes < most && !(await appears(locator)); swipes++) await swipe(locator.page(), direction);
-  await locator.first().scrollIntoViewIfNeeded();
+async function scrollTo(locator: Locator, direction: "up" | "down" | "left" | "right", most: number, signal?: AbortSignal): Promise<void> {
+  for (let swipes = 0; swipes < most && !(await appears(locator, signal)) && !signal?.aborted; swipes++)
+    await swipe(locator.page(), direction);
+  await locator.first().scrollIntoViewIfNeeded({ signal });
 }`,
 
   startAfresh: String.raw`
