@@ -6,12 +6,13 @@ import { soundsSecret } from "../model/secret.js";
 import { clip, fold, quote, tidy } from "../model/text.js";
 import { promise } from "../screen/map/goal.js";
 import { firstNeedingModel } from "../skills/needs-model.js";
+import { lookupIn } from "../skills/variables.js";
 import { isChartOf } from "./brief.js";
 import { credentialsOf } from "./credentials.js";
 import type { GatewayOptions } from "./gateway-types.js";
 import { findGuide, simulatedApps, unlessRefused } from "./guides.js";
 import { listedSkills } from "./skills/catalogue.js";
-import { credentialsFor, lookupIn } from "./skills/load.js";
+import { credentialsFor } from "./skills/load.js";
 import { readSkill, unsetIn } from "./skills/read.js";
 
 /** Each of these is sent with every question. */

@@ -1,4 +1,4 @@
-import { credentialsFor, lookupIn } from "../effects/skills/load.js";
+import { credentialsFor } from "../effects/skills/load.js";
 import { readSkill, unsetIn, type SkillFile } from "../effects/skills/read.js";
 import { liesUnder } from "../effects/reach.js";
 import { lostLookNotes, writeCompiled, type Recorded } from "../journal/compile.js";
@@ -12,7 +12,7 @@ import { holdsSecret } from "../model/secret.js";
 import type { Obstacle, Step } from "../model/step.js";
 import { whyNotFixed } from "../skills/expansions.js";
 import { rememberedUses } from "../skills/needs-model.js";
-import { variablesOf } from "../skills/variables.js";
+import { lookupIn, variablesOf } from "../skills/variables.js";
 import { writePhrase } from "../skills/write-phrase.js";
 import type { Setup } from "./setup.js";
 

@@ -1,6 +1,5 @@
 import { listedSkills, locateSkill } from "../effects/skills/catalogue.js";
 import { isFile, readBytes } from "../effects/skills/files.js";
-import { lookupIn } from "../effects/skills/load.js";
 import { readSkill, type SkillFile } from "../effects/skills/read.js";
 import { sha256, writeWhole } from "../journal/files.js";
 import { InputError, messageOf } from "../model/errors.js";
@@ -11,7 +10,7 @@ import { clip, quote } from "../model/text.js";
 import { compiledPathOf } from "../skills/compiled.js";
 import { stepsOfMirroir } from "../skills/mirroir-compiled.js";
 import { firstNeedingModel } from "../skills/needs-model.js";
-import { fillOpenly, variablesOf } from "../skills/variables.js";
+import { fillOpenly, lookupIn, variablesOf } from "../skills/variables.js";
 import { verbs } from "../skills/verbs.js";
 import { textWithVariables } from "../journal/export/variables.js";
 import type { NotedStep, SkillQuery } from "../tools/tool.js";

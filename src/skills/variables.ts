@@ -17,6 +17,11 @@ export function escapeVariables(text: string): string {
 
 export type Lookup = (name: string) => string | undefined;
 
+/** The first of these that has a name gives its value. What every object has, such as `constructor`, is no variable. */
+export function lookupIn(...layers: Record<string, string | undefined>[]): Lookup {
+  return (name) => layers.find((layer) => Object.hasOwn(layer, name))?.[name];
+}
+
 /** Fills `${NAME}` and `${NAME:-fallback}` in one pass, so that a value is never read for variables itself. */
 export function fill(text: string, lookup: Lookup): string {
   return text.replace(placeholder, (whole, name?: string, fallback?: string) =>

@@ -7,7 +7,7 @@ import { compiledPathOf } from "../../skills/compiled.js";
 import { isYaml } from "../../skills/formats.js";
 import { readObstacles } from "../../skills/obstacles.js";
 import { sealStep } from "../../skills/seal.js";
-import { variablesOf, type Lookup } from "../../skills/variables.js";
+import { lookupIn, variablesOf, type Lookup } from "../../skills/variables.js";
 import { THE_PHONE } from "../../skills/verbs.js";
 import { credentialsOf } from "../credentials.js";
 import { findGuide, obstaclesOf, simulatedApps, unlessRefused } from "../guides.js";
@@ -32,11 +32,6 @@ export interface SkillLoading {
   twinAmong: (target: string, apps: string[]) => string | undefined;
   /** The agent that would follow prose. Absent where no model is set up. */
   model?: string;
-}
-
-export function lookupIn(given: Record<string, string>, env: SkillLoading["env"]): Lookup {
-  return (name) =>
-    Object.hasOwn(given, name) ? given[name] : Object.hasOwn(env, name) ? env[name] : undefined;
 }
 
 /** Tells the vault of the values of variables that are named like secrets, and returns them. */

@@ -4,10 +4,10 @@ import { InputError } from "../../model/errors.js";
 import type { EventOf } from "../../model/event.js";
 import { holdsSecret } from "../../model/secret.js";
 import type { Step } from "../../model/step.js";
-import { fill, unsetVariables } from "../../skills/variables.js";
+import { fill, lookupIn, unsetVariables } from "../../skills/variables.js";
 import { Recollection } from "../recollection.js";
 import { restoreAid } from "./aid.js";
-import { learnSecrets, lookupIn, type SkillLoading } from "./load.js";
+import { learnSecrets, type SkillLoading } from "./load.js";
 import { readSkill, withRunValues } from "./read.js";
 
 /** How far a skill had come, as its journal says. */

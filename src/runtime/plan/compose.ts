@@ -9,14 +9,14 @@ import { composeFlow, composeText } from "../../skills/plan/compose-text.js";
 import type { Definitions, Entry, Written } from "../../skills/plan/entries.js";
 import { isSecretName, Scope } from "../../skills/plan/scope.js";
 import { faultsIn } from "../../skills/scenario/document.js";
-import { escapeVariables } from "../../skills/variables.js";
+import { escapeVariables, lookupIn } from "../../skills/variables.js";
 import { jsonLine } from "../../skills/write-verb.js";
 import { readTextFile } from "../config/model-access.js";
 import { version } from "../version.js";
 import type { Archetype } from "./archetype.js";
 import { settleBuild } from "./build.js";
 import { bootOf, layersOf, type Surroundings } from "./entry-boot.js";
-import { isFolder, SAMPLE_FILE, variableIn } from "./tree.js";
+import { isFolder, SAMPLE_FILE } from "./tree.js";
 import type { Sample } from "./types.js";
 
 function defaultsOf({ manifest: { value, placeOf } }: Archetype, kind: "vars" | "env"): Definitions {
@@ -29,7 +29,7 @@ function defaultsOf({ manifest: { value, placeOf } }: Archetype, kind: "vars" | 
 
 function scopeOf(entry: Entry, archetype: Archetype, around: Surroundings): Scope {
   const { requires, compatible_with: compatibleWith } = archetype.manifest.value;
-  const outer = (name: string) => variableIn(around.env, name);
+  const outer = lookupIn(around.env);
   const optional = requires.vars
     .filter(({ name, required }) => !required && outer(name) === undefined)
     .map(({ name }) => [name, { text: "", place: entry.place }] as const);

@@ -6,9 +6,10 @@ import { suggestion } from "../../model/suggest.js";
 import { quote, tidy } from "../../model/text.js";
 import type { Entry, Written } from "../../skills/plan/entries.js";
 import { Scope } from "../../skills/plan/scope.js";
+import { lookupIn } from "../../skills/variables.js";
 import { bootLimitsOf, bootOf, layersOf, type Surroundings } from "./entry-boot.js";
 import { sampleFileAt, sampleIn } from "./sample.js";
-import { SAMPLE_FILE, variableIn } from "./tree.js";
+import { SAMPLE_FILE } from "./tree.js";
 import type { DeclaredScenario, Sample } from "./types.js";
 
 const STARTS_NOTHING = "true";
@@ -18,7 +19,7 @@ export function localSample(entry: Entry, local: Written, around: Surroundings):
   const file = sampleFileAt(resolve(around.tree, local.text));
   if (!isFile(file))
     throw new InputError(`${local.place}: There is no ${file}. The path starts at ${around.tree}.`);
-  const scope = new Scope(layersOf(entry, around), (name) => variableIn(around.env, name), dirname(file));
+  const scope = new Scope(layersOf(entry, around), lookupIn(around.env), dirname(file));
   const { sample, checkFiles, saysHowLongToWait } = sampleIn(file, scope, around.set);
   const env = scope.fillMap(around.planEnv);
   const boot = chosenBoot(entry, sample.boot, saysHowLongToWait, scope, around.root);

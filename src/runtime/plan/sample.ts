@@ -4,9 +4,10 @@ import { InputError } from "../../model/errors.js";
 import { readFenced } from "../../skills/plan/fence.js";
 import { READY_SECONDS, sampleSchema, tiers, type ScenarioSet } from "../../skills/plan/schemas.js";
 import { emptyWarning, isSecretName, Scope, unsetError } from "../../skills/plan/scope.js";
+import { lookupIn } from "../../skills/variables.js";
 import { readTextFile } from "../config/model-access.js";
 import type { Environment } from "../config/places.js";
-import { SAMPLE_FILE, variableIn } from "./tree.js";
+import { SAMPLE_FILE } from "./tree.js";
 import type { Sample } from "./types.js";
 
 export function sampleFileAt(folderOrFile: string): string {
@@ -19,11 +20,7 @@ export function readSample(
   { env, set }: { env: Environment; set: ScenarioSet },
 ): Sample {
   const file = sampleFileAt(folderOrFile);
-  const { sample, checkFiles } = sampleIn(
-    file,
-    new Scope([], (name) => variableIn(env, name), dirname(file)),
-    set,
-  );
+  const { sample, checkFiles } = sampleIn(file, new Scope([], lookupIn(env), dirname(file)), set);
   return checkFiles(sample);
 }
 

@@ -54,9 +54,3 @@ export function discoverPlan(cwd: string, home: string): string {
 export function sampleAbove(scenarioFile: string): string | undefined {
   return foldersUpFrom(dirname(resolve(scenarioFile))).find((folder) => isFile(join(folder, SAMPLE_FILE)));
 }
-
-export function variableIn(env: Environment, name: string): string | undefined {
-  const value: unknown = env[name];
-  // Such as ${constructor}.
-  return typeof value === "string" ? value : undefined;
-}

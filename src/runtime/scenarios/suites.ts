@@ -2,11 +2,11 @@ import { basename, dirname, extname, join, resolve } from "node:path";
 import { InputError } from "../../model/errors.js";
 import type { Scenario } from "../../model/scenario.js";
 import { parseScenario } from "../../skills/scenario/parse.js";
-import type { Lookup } from "../../skills/variables.js";
+import { lookupIn, type Lookup } from "../../skills/variables.js";
 import { readTextFile } from "../config/model-access.js";
 import type { Environment } from "../config/places.js";
 import { readSample, sampleAbove, type Plan, type Sample, type Tier } from "../plan/index.js";
-import { namesIn, variableIn } from "../plan/tree.js";
+import { namesIn } from "../plan/tree.js";
 
 /** Where a command was started, and the values given on its line. */
 export interface Invocation {
@@ -57,8 +57,7 @@ function entryOf(
   { env, vars }: Invocation,
 ): Entry {
   const { path, tier } = declared;
-  const lookup: Lookup = (name) =>
-    variableIn(vars, name) ?? variableIn(own.vars, name) ?? variableIn(env, name);
+  const lookup = lookupIn(vars, own.vars, env);
   const { value, error } = attempt(() => {
     const text = declared.text ?? readTextFile(path);
     if (text === undefined) throw new InputError(`There is no scenario ${path}. Check its path.`);

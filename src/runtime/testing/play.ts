@@ -1,9 +1,9 @@
 import { checkPlayable, startOf, unsetIn, withRunValues, type SkillFile } from "../../effects/skills/read.js";
-import { lookupIn } from "../../effects/skills/load.js";
 import { scenesOf } from "../../effects/skills/scenes.js";
 import { JournalReader } from "../../journal/reader.js";
 import { readSkillRun } from "../../journal/skill-run.js";
 import { InputError } from "../../model/errors.js";
+import { lookupIn } from "../../skills/variables.js";
 import { runSkill } from "../../tools/batches.js";
 import { diagnoseFailure } from "../../tools/diagnosis.js";
 import { compilationOf } from "../compile-run.js";
