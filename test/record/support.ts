@@ -18,7 +18,10 @@ export async function startRecording(space, ...args) {
   for (const stream of ["stdout", "stderr"]) child[stream].on("data", (chunk) => (said[stream] += chunk));
   const ended = once(child, "close").then(([code]) => ({ code, ...said }));
   async function says(text) {
-    await until(`record to say ${text}`, () => said.stderr.includes(text) || child.exitCode !== null);
+    const hasSaid = () => said.stderr.includes(text) || child.exitCode !== null;
+    await until(`record to say ${text}`, hasSaid).catch((error) => {
+      throw new Error(`${error.message} It said:\n${said.stderr}`);
+    });
     expect(said.stderr).toContain(text);
   }
   await says("Recording");

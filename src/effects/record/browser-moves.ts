@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CdpDriver } from "../targets/web/cdp/cdp-driver.js";
 import { ignore } from "../targets/web/waiting.js";
 import type { Move } from "./witness.js";
 
 /** A page that goes back by script does so this soon after the input that made it. */
 const CONSEQUENCE_MS = 500;
+const HISTORY_TRIES = 40;
+const HISTORY_PAUSE_MS = 25;
 
 /** Tells what a person does with the browser's own bar (an address, back, forward, reload) from what a page does. */
 export class BrowserMoves {
@@ -19,11 +22,11 @@ export class BrowserMoves {
     const { session, id } = driver;
     const arrive = (frameId: string, url: string) => {
       if (frameId !== id) return;
-      // The browser may be slow to give its history, or refuse while a page commits. Until then, this is the likely one.
+      // Until the browser has given its history, this is the likely one.
       if (url !== this.current) this.previous = url === this.previous ? undefined : this.current;
       this.current = url;
       [this.isRequested, this.touchedAt] = [false, -Infinity];
-      this.readHistory();
+      void this.readHistory();
     };
     session.on("Page.frameRequestedNavigation", ({ frameId, disposition }) => {
       if (frameId === id && disposition === "currentTab") this.isRequested = true;
@@ -36,9 +39,11 @@ export class BrowserMoves {
       if (isPages || !/^(https?|file):/.test(url)) return;
       onMove(isHistory && url === this.previous ? { kind: "back" } : { kind: "open", url });
     });
-    session.on("Page.frameNavigated", ({ frame }) => arrive(frame.id, frame.url + (frame.urlFragment ?? "")));
+    session.on("Page.frameNavigated", ({ frame }) =>
+      arrive(frame.id, frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? "")),
+    );
     session.on("Page.navigatedWithinDocument", ({ frameId, url }) => arrive(frameId, url));
-    this.readHistory();
+    void this.readHistory();
   }
 
   /** The person has just clicked or pressed something in the page. */
@@ -46,9 +51,16 @@ export class BrowserMoves {
     this.touchedAt = performance.now();
   }
 
-  private readHistory(): void {
-    this.driver.session.send("Page.getNavigationHistory").then(({ entries, currentIndex }) => {
-      [this.previous, this.current] = [entries[currentIndex - 1]?.url, entries[currentIndex]?.url];
-    }, ignore);
+  /** A page says that it has arrived before the browser knows, which meanwhile refuses or gives the old history. */
+  private async readHistory(): Promise<void> {
+    const arrived = this.current;
+    for (let tries = 0; tries < HISTORY_TRIES; tries++) {
+      const history = await this.driver.session.send("Page.getNavigationHistory").catch(ignore);
+      if (this.current !== arrived) return;
+      const urlAt = (offset: number) => history?.entries[history.currentIndex + offset]?.url;
+      if (history && (arrived === undefined || urlAt(0) === arrived))
+        return void ([this.previous, this.current] = [urlAt(-1), urlAt(0)]);
+      await sleep(HISTORY_PAUSE_MS, undefined, { ref: false });
+    }
   }
 }
