@@ -7,11 +7,15 @@ export const DEEPEST_FOLDER = 12;
 
 export const LONGEST_TEXT = 2_000_000;
 export const MOST_LINES = 100_000;
-/** Some expressions that read a line take time by the square of its length. */
+/** Not for a skill's lines, since a step may type a text of any length. */
 export const LONGEST_LINE = 10_000;
+/** Such a skill is read once for each width that a tab may have. */
+export const MOST_TABBED_LINES = 10_000;
 
 export const DEEPEST_YAML = 100;
 export const MOST_YAML_PARTS = 200_000;
+/** YAML's own limit for a plain key. Each message about what lies under a key repeats it. */
+export const LONGEST_YAML_KEY = 1024;
 export const MOST_PLACEHOLDERS = 10_000;
 
 export const DEEPEST_BLOCK = 10;

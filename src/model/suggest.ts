@@ -1,9 +1,13 @@
 import { closest, distance } from "fastest-levenshtein";
 import { quote } from "./text.js";
 
+/** A comparison takes time by the product of both lengths. */
+const LONGEST_WORD = 300;
+
 /** " Did you mean …?" where one choice is close to what was written, else nothing. */
-export function suggestion(written: string, choices: readonly string[]): string {
-  if (choices.length === 0) return "";
+export function suggestion(written: string, all: readonly string[]): string {
+  const choices = all.filter(({ length }) => length <= LONGEST_WORD);
+  if (choices.length === 0 || written.length > LONGEST_WORD) return "";
   const lower = written.toLowerCase();
   const slip =
     choices.find((choice) => choice.toLowerCase() === lower) ??

@@ -4,6 +4,7 @@ import { firstIssue } from "../model/issues.js";
 import { isObject } from "../model/json.js";
 import { DEEPEST_BLOCK, MOST_PASSES } from "../model/limits.js";
 import type { Step, StepOf } from "../model/step.js";
+import { BLOCKS_TOO_DEEP } from "./bounds.js";
 import { mainFieldOf, readVerb } from "./verbs.js";
 
 export type Path = (string | number)[];
@@ -72,7 +73,7 @@ function readItem(item: unknown, phrase: (line: string) => Step[], path: Path): 
     beside.length > 0 ? { ...(fields as object), ...Object.fromEntries(beside) } : lowerKeys(written);
   if (verb !== "condition" && verb !== "repeat") return [{ step: readVerb(verb, value), path }];
   if (path.filter((part) => part === "condition" || part === "repeat").length >= DEEPEST_BLOCK)
-    throw new InputError(`Blocks nest ${DEEPEST_BLOCK} deep at most.`);
+    throw new InputError(BLOCKS_TOO_DEEP);
   const inner = (key: string, steps: unknown[] = []) => readSteps(steps, phrase, [...path, verb, key]);
   const checked = <Block>(schema: z.ZodType<Block>): Block => {
     const parsed = schema.safeParse(value);

@@ -1,7 +1,7 @@
 // eslint-disable-next-line no-restricted-imports -- Only its types.
 import type * as YAML from "yaml";
 import { messageOf } from "../model/errors.js";
-import { DEEPEST_YAML, LONGEST_TEXT, MOST_YAML_PARTS } from "../model/limits.js";
+import { DEEPEST_YAML, LONGEST_TEXT, LONGEST_YAML_KEY, MOST_YAML_PARTS } from "../model/limits.js";
 import { checkSize, type Fail } from "./bounds.js";
 
 type Library = Omit<typeof YAML, "default">;
@@ -65,9 +65,15 @@ export function readYamlWith(library: Library, source: string, fail: Fail, optio
     yield* parser.end();
   }
 
-  // The library compares each key with every other, so `Walk` finds the repeated ones.
+  // The library compares each key with every other, so `Walk` finds the repeated ones. It does so for `!!omap` too.
   const { schema = "failsafe", merge = false } = options;
-  const composer = new library.Composer({ schema, merge, uniqueKeys: false, logLevel: "error" });
+  const composer = new library.Composer({
+    schema,
+    merge,
+    uniqueKeys: false,
+    resolveKnownTags: false,
+    logLevel: "error",
+  });
   let documents: YAML.Document[];
   try {
     documents = [...composer.compose(tokens(), true, source.length)];
@@ -120,11 +126,13 @@ class Walk {
   /** Returns how many collections deep it is. */
   private node(node: unknown, above: number): number {
     const { isAlias, isCollection, isNode, isPair } = this.library;
-    if (isPair(node)) return Math.max(this.node(node.key, above), this.node(node.value, above));
+    if (isPair(node)) return Math.max(this.key(node.key, above), this.node(node.value, above));
     if (isAlias(node)) return this.alias(node, above);
     if (!isNode(node)) return 0;
     const anchor: { node: YAML.Node; extent?: Extent } = { node };
     if (node.anchor) this.anchors.set(node.anchor, anchor);
+    // Else the library lists all anchors anew for each key that is a collection.
+    delete node.anchor;
     const { parts, characters } = this;
     this.parts += 1;
     let depth = 0;
@@ -137,6 +145,14 @@ class Walk {
       this.characters += node.range[1] - node.range[0];
     }
     anchor.extent = { parts: this.parts - parts, characters: this.characters - characters, depth };
+    return depth;
+  }
+
+  private key(key: unknown, above: number): number {
+    const { characters } = this;
+    const depth = this.node(key, above);
+    if (this.characters - characters > LONGEST_YAML_KEY && this.library.isNode(key))
+      throw this.fail(key, `This key has over ${LONGEST_YAML_KEY} characters. Shorten it.`);
     return depth;
   }
 

@@ -1,5 +1,5 @@
 import { InputError } from "../model/errors.js";
-import { LONGEST_LINE, LONGEST_TEXT, MOST_LINES } from "../model/limits.js";
+import { DEEPEST_BLOCK, LONGEST_LINE, LONGEST_TEXT, MOST_LINES } from "../model/limits.js";
 
 export type Fail = (line: number, message: string) => InputError;
 
@@ -16,7 +16,8 @@ export function atLine<Value>(line: number, fail: Fail, read: () => Value): Valu
   }
 }
 
-export const TOO_LONG = `This has over ${LONGEST_LINE} characters. Divide it, or give a long text as a variable.`;
+export const TOO_LONG = `This has over ${LONGEST_LINE} characters. Divide it.`;
+export const BLOCKS_TOO_DEEP = `Blocks nest ${DEEPEST_BLOCK} deep at most.`;
 
 /** Refuses a text that is too large to be read. */
 export function checkSize(text: string, fail: Fail): void {

@@ -25,7 +25,7 @@ const choosing =
 
 /** Why the steps of one run cannot stand for this prose in the next, if its wording says so. */
 export function whyNotFixed(prose: string): string | undefined {
-  const own = prose.replace(/"[^"]*"|“[^”]*”|\*\*.*?\*\*|\$\{.*?\}/g, '""');
+  const own = prose.replace(/"[^"]*"|“[^“”]*”|\*\*.*?\*\*|\$\{[^{}]*\}/g, '""');
   const [words] = conditional.exec(own) ?? choosing.exec(own) ?? [];
   return words && `"${words}" may call for other steps in another run`;
 }

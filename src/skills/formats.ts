@@ -1,6 +1,6 @@
-import { InputError } from "../model/errors.js";
 import { sameJson } from "../model/json.js";
-import { failureIn, rowsOf } from "./bounds.js";
+import { MOST_TABBED_LINES } from "../model/limits.js";
+import { checkSize, failureIn } from "./bounds.js";
 import { parseSkillMd, writeSkillMd } from "./skill-md.js";
 import { parseSkillYaml, writeSkillYaml } from "./skill-yaml.js";
 import type { ParsedSkill, Skill } from "./skill.js";
@@ -16,8 +16,15 @@ const TAB_WIDTHS = [8, 4, 3, 2];
 /** By the file's extension. Tabs may be of any usual width, provided that all which can be read mean the same. */
 export function parseSkill(text: string, file: string): ParsedSkill {
   const parse = isYaml(file) ? parseSkillYaml : parseSkillMd;
-  const rows = rowsOf(text, failureIn(file));
+  const fail = failureIn(file);
+  checkSize(text, fail);
+  const rows = text.split("\n");
   const tabbed = rows.findIndex((row) => /^ *\t\s*\S/.test(row));
+  if (tabbed >= 0 && rows.length > MOST_TABBED_LINES)
+    throw fail(
+      tabbed + 1,
+      `A skill of over ${MOST_TABBED_LINES} lines cannot have tabs. Indent with spaces.`,
+    );
   const faults: unknown[] = [];
   const [skill, ...others] = (tabbed < 0 ? [1] : TAB_WIDTHS).flatMap((width) => {
     try {
@@ -28,8 +35,9 @@ export function parseSkill(text: string, file: string): ParsedSkill {
   });
   if (!skill) throw faults[0];
   if (others.every(({ steps }) => sameJson(steps, skill.steps))) return skill;
-  throw new InputError(
-    `${file}:${tabbed + 1}: tabs and spaces are mixed, so it is not clear which block a step is in. Indent with one of them.`,
+  throw fail(
+    tabbed + 1,
+    "tabs and spaces are mixed, so it is not clear which block a step is in. Indent with one of them.",
   );
 }
 

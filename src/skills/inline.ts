@@ -1,14 +1,16 @@
 import { InputError } from "../model/errors.js";
 import { isObject } from "../model/json.js";
+import { DEEPEST_BLOCK } from "../model/limits.js";
+import { BLOCKS_TOO_DEEP } from "./bounds.js";
 import { mainFieldOf } from "./verbs.js";
 import { innerValue } from "./yaml.js";
 
 const QUOTED = /"(?:[^"\\]|\\.)*"/.source;
 /** Such as: "Cart" timeout: 40 */
 const withFields = new RegExp(`^(${QUOTED}),?\\s+(\\w+:\\s.*)$`);
-const conditionLine = new RegExp(`^(not\\s+)?visible\\s+(${QUOTED})\\s*(?:->|→)\\s*(.+)$`, "i");
+const conditionLine = new RegExp(`^(not\\s+)?visible\\s+(${QUOTED})\\s*(?:->|→)\\s*(\\S.*)$`, "i");
 const repeatLine = new RegExp(
-  `^until\\s+(not\\s+)?visible\\s+(${QUOTED})\\s*,\\s*max\\s+(\\d+)\\s*(?:->|→)\\s*(.+)$`,
+  `^until\\s+(not\\s+)?visible\\s+(${QUOTED})\\s*,\\s*max\\s+(\\d+)\\s*(?:->|→)\\s*(\\S.*)$`,
   "i",
 );
 
@@ -26,12 +28,20 @@ function straightened(source: string): string {
   return /^([“{[]|(not |until (not )?)?visible )/i.test(source) ? source.replace(/[“”]/g, '"') : source;
 }
 
+/** Without the comment that begins after the last of these quotes. */
+export function withoutComment(source: string, quotes = ""): string {
+  const from = Math.max(0, ...[...quotes].map((mark) => source.lastIndexOf(mark)));
+  const at = source.slice(from).search(/\s#/);
+  return at < 0 ? source : source.slice(0, from + at).trimEnd();
+}
+
 /** The value of one of the one-line forms that are not YAML, or undefined for any other. */
-export function unusualValue(verb: string, written: string): unknown {
+export function unusualValue(verb: string, written: string, depth = 0): unknown {
+  if (depth > DEEPEST_BLOCK) throw new InputError(BLOCKS_TOO_DEEP);
   const source = straightened(written.trim());
   const action = (line: string) => {
-    const [, name = "", value] = /^(\w+)(?::\s*(.*))?$/.exec(line.replace(/\s+#[^"]*$/, "")) ?? [];
-    return [value === undefined ? line : { [name]: inlineValue(name.toLowerCase(), value) }];
+    const [, name = "", value] = /^(\w+)(?::\s*(?!\s)(.*))?$/.exec(withoutComment(line, '"')) ?? [];
+    return [value === undefined ? line : { [name]: inlineValue(name.toLowerCase(), value, depth + 1) }];
   };
   const condition = verb === "condition" && conditionLine.exec(source);
   if (condition) {
@@ -45,15 +55,15 @@ export function unusualValue(verb: string, written: string): unknown {
   }
   const [, main, rest] = withFields.exec(source) ?? [];
   if (main !== undefined && rest !== undefined) {
-    const fields = yaml(verb, `{${rest.replace(/\s+#.*$/, "").replace(/(?<!,)\s+(?=\w+:\s)/g, ", ")}}`);
+    const fields = yaml(verb, `{${withoutComment(rest).replace(/(?<![,\s])\s+(?=\w+:\s)/g, ", ")}}`);
     return { [mainFieldOf(verb)]: yaml(verb, main), ...(isObject(fields) ? fields : {}) };
   }
   if (verb.endsWith("tap") && /^@\s*[\d.]+\s*,\s*[\d.]+(\s+#.*)?$/.test(source))
-    return source.replace(/\s+#.*/, "");
+    return withoutComment(source);
   return source === written.trim() ? undefined : yaml(verb, source);
 }
 
 /** What follows `verb:` on one line. */
-export function inlineValue(verb: string, source: string): unknown {
-  return unusualValue(verb, source) ?? yaml(verb, source);
+export function inlineValue(verb: string, source: string, depth = 0): unknown {
+  return unusualValue(verb, source, depth) ?? yaml(verb, source);
 }

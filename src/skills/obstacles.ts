@@ -1,18 +1,16 @@
 import { tryJson } from "../model/json.js";
 import type { Obstacle } from "../model/step.js";
-import { BULLET, bulletsOf, readDocument, sectionNamed, type Line } from "./app-md/document.js";
+import { BULLET, bulletsOf, readSection, type Line } from "./app-md/document.js";
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 const VERB = String.raw`(?:(?:tap|dismiss via|dismiss)\s+)?`;
 const QUOTED_TRIGGER = new RegExp(String.raw`^(${STRING})\s*(?:→|->)\s*${VERB}(.+)$`, "is");
 const ANY_TRIGGER = new RegExp(String.raw`^(.+?)(?:→|->)\s*${VERB}(.+)$`, "is");
-const QUOTED_LABEL = new RegExp(STRING, "s");
+const QUOTED_LABEL = new RegExp(`^[^"]*(${STRING})`, "s");
 
 /** The dialogs that the `## Obstacles` section of a Markdown text says how to dismiss. */
 export function readObstacles(text: string, file: string): Obstacle[] {
-  return bulletsOf(sectionNamed(readDocument(text, file), "Obstacles")).flatMap(
-    (line) => readObstacle(line) ?? [],
-  );
+  return bulletsOf(readSection(text, file, "Obstacles")).flatMap((line) => readObstacle(line) ?? []);
 }
 
 /** Undefined for a bullet that is not `trigger → action`. What is written as a JSON string is kept exactly. */
@@ -24,8 +22,8 @@ export function readObstacle({ text, raw }: Line): Obstacle | undefined {
   return {
     trigger: jsonString(rawTrigger) ?? trigger.replace(/["“”]/g, "").trim(),
     label:
-      jsonString(QUOTED_LABEL.exec(rawAction)?.[0] ?? "") ??
-      /["“]([^"”]+)["”]/.exec(action)?.[1] ??
+      jsonString(QUOTED_LABEL.exec(rawAction)?.[1] ?? "") ??
+      /["“]([^"“”]+)["”]/.exec(action)?.[1] ??
       action.replace(/^['‘](.+)['’]$/, "$1"),
   };
 }

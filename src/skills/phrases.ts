@@ -1,17 +1,18 @@
 import { InputError } from "../model/errors.js";
-import { LONGEST_LINE } from "../model/limits.js";
+import { DEEPEST_BLOCK } from "../model/limits.js";
 import { roleSchema } from "../model/screen.js";
 import type { Step, StepOf } from "../model/step.js";
 import { suggestion } from "../model/suggest.js";
 import { conditionOn, readSteps, repeatOn } from "./blocks.js";
-import { TOO_LONG } from "./bounds.js";
+import { BLOCKS_TOO_DEEP } from "./bounds.js";
 import { inlineValue } from "./inline.js";
 import { readVerb, verbs } from "./verbs.js";
 
 const QUOTED = '["“](.+)["”]';
-const QUOTED_LAZILY = '["“](.+?)["”]';
+/** It ends where `next` first follows a quote. To try each later place too would take time by the square. */
+const quotedBefore = (next: string) => `["“]((?:(?!["”]${next} ["“]).)+?)["”]`;
 const BOLD = "\\*\\*(.+)\\*\\*";
-const ROLE = `(?: (${roleSchema.options.join("|")}))?`;
+const ROLES = roleSchema.options.join("|");
 const OUTSIDE = "( outside fields)?";
 const WITHIN = "(?: \\(max ([\\d.]+) ?s\\))?";
 
@@ -23,7 +24,7 @@ type Phrase = [pattern: string, verb: string, value?: (groups: Groups) => unknow
 
 const phrases: Phrase[] = [
   [
-    `Tap ${QUOTED_LAZILY}${ROLE}(?: near ${QUOTED})?(?: #(\\d+))?`,
+    `Tap ${quotedBefore(`(?: (?:${ROLES}))?\\s+near`)}(?: (${ROLES}))?(?: near ${QUOTED})?(?: #(\\d+))?`,
     "tap",
     ([text, role, near, index]) => ({ text, role: role?.toLowerCase(), near, index }),
   ],
@@ -43,7 +44,7 @@ const phrases: Phrase[] = [
   [`Right-click ${QUOTED}`, "click", ([text]) => ({ text, button: "right" })],
   [`Hover over ${QUOTED}`, "hover"],
   [`Focus the window ${QUOTED}`, "focus"],
-  [`Drag ${QUOTED_LAZILY} to ${QUOTED}`, "drag", ([from, to]) => ({ from, to })],
+  [`Drag ${quotedBefore(" to")} to ${QUOTED}`, "drag", ([from, to]) => ({ from, to })],
   ["Swipe (up|down|left|right)", "swipe"],
   [
     `Scroll (?:(up|down|left|right) )?until ${QUOTED} is visible(?: \\(max (\\d+)\\))?`,
@@ -81,7 +82,7 @@ const phrases: Phrase[] = [
   ],
   ["Set network: (\\w+)", "set_network"],
   [
-    `Measure \\((.{1,200}?)\\): (\\w+) ${QUOTED_LAZILY} and wait for ${QUOTED}${WITHIN}`,
+    `Measure \\((.{1,200}?)\\): (\\w+) ${quotedBefore(" and wait for")} and wait for ${QUOTED}${WITHIN}`,
     "measure",
     ([name, verb = "", value, until, max]) => ({ [verb.toLowerCase()]: value, name, until, max }),
   ],
@@ -89,16 +90,22 @@ const phrases: Phrase[] = [
   [`Switch to target ${QUOTED}`, "switch_target"],
 ];
 
+/** A space stands for any run of blanks, and gives none of them back. */
+const spaced = (source: string) => source.replace(/ (?!\?)/g, "\\s+(?!\\s)");
+
 const matchers = phrases.map(([pattern, verb, value]) => ({
-  regex: new RegExp(`^${pattern.replace(/ (?!\?)/g, "\\s+")}\\.?$`, "i"),
+  regex: new RegExp(`^${spaced(pattern)}\\.?$`, "i"),
   verb,
   value: value ?? (([first]: Groups) => first),
 }));
 
 /** Two instructions on one line, as in: Type "a" and tap "Go". Taking it for one text would type it all. */
-const secondInstruction = /["”],? (and|then|into|in) .*["“]/i;
+function holdsTwo(text: string): boolean {
+  const joint = text.search(/["”],? (and|then|into|in) /i);
+  return joint >= 0 && /["“]/.test(text.slice(joint + 1));
+}
 
-const pattern = (source: string) => new RegExp(`^${source.replace(/ (?!\?)/g, "\\s+")}\\s*[:,]?$`, "i");
+const pattern = (source: string) => new RegExp(`^${spaced(source)}\\s*[:,]?$`, "i");
 const ifLine = pattern(`If ${QUOTED} is (not )?visible(?:,? then)?`);
 const repeatLine = pattern(
   `Repeat (while|until) ${QUOTED} is (not )?visible(?:,? \\(?max:? (\\d+)(?: times)?\\)?)?`,
@@ -120,20 +127,27 @@ export function parseBlockHead(line: string): StepOf<"condition" | "repeat"> | u
  * `prose`, which only a model could follow.
  */
 export function parsePhrase(line: string): Step[] {
+  return phraseWithin(line, 0);
+}
+
+function phraseWithin(line: string, depth: number): Step[] {
+  if (depth > DEEPEST_BLOCK) throw new InputError(BLOCKS_TOO_DEEP);
   const text = line.trim();
   if (text === "") throw new InputError("This step is empty. Write it, or remove it.");
-  if (text.length > LONGEST_LINE) throw new InputError(TOO_LONG);
   if (parseBlockHead(text)) throw new InputError("This opens a block, but no steps are indented under it.");
   for (const { regex, verb, value } of matchers) {
     const match = regex.exec(text);
-    if (match && (verb === "measure" || verb === "remember" || !secondInstruction.test(text)))
+    if (match && (verb === "measure" || verb === "remember" || !holdsTwo(text)))
       return [readVerb(verb, value(match.slice(1)))];
   }
-  const [, word = "", source] = /^([a-z_]+)(?::\s*(.*))?$/i.exec(text) ?? [];
+  const [, word = "", source] = /^([a-z_]+)(?::\s*(?!\s)(.*))?$/i.exec(text) ?? [];
   const verb = word.toLowerCase();
   // A capital marks a sentence, unless the word is a verb of ours.
   if (word === "" || (word !== verb && !verbs.includes(verb))) return [{ type: "prose", text }];
-  return readSteps([{ [verb]: inlineValue(verb, source ?? "") }], parsePhrase).map(({ step }) => step);
+  const placed = readSteps([{ [verb]: inlineValue(verb, source ?? "") }], (inner) =>
+    phraseWithin(inner, depth + 1),
+  );
+  return placed.map(({ step }) => step);
 }
 
 /** " Did you mean …?" where a line's first word is nearly that of a phrase. */

@@ -3,14 +3,14 @@ import { nest, type StepNode } from "../model/blocks.js";
 import { InputError } from "../model/errors.js";
 import { isObject } from "../model/json.js";
 import { DEEPEST_BLOCK, LONGEST_LINE } from "../model/limits.js";
-import { atLine, failureIn, TOO_LONG, type Fail } from "./bounds.js";
+import { atLine, BLOCKS_TOO_DEEP, failureIn, TOO_LONG, type Fail } from "./bounds.js";
 import { parseBlockHead, parsePhrase } from "./phrases.js";
-import { readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
+import { notesByStep, readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
 import { writeBlockHead, writePhrase } from "./write-phrase.js";
 import { readYaml } from "./yaml.js";
 
 export const stepsHeading = /^\s*#{2,3}\s*steps\s*(?::\s*)?(?:#+\s*)?$/i;
-const listItem = /^( *)(?:\d+[.)]|[-*+•])\s+(.*)$/;
+const listItem = /^( *)(?:\d+[.)]|[-*+•])\s+(?!\s)(.*)$/;
 const otherwiseLine = /^( *)(?:(?:\d+[.)]|[-*+•])\s+)?\**(?:otherwise|else)\**(?::\**)?\s*$/i;
 const noteLine = /^(?:>\s*(?:note:)?(.*)|<!--(.*)-->|#{3,}(.*))$/is;
 const INDENT = "   ";
@@ -81,7 +81,7 @@ function addNotes({ steps, notes }: Skill, texts: string[]): void {
 }
 
 function isNumberedStep(row: string): boolean {
-  const phrase = /^\s*\d+[.)]\s+(.*)$/.exec(row)?.[1];
+  const phrase = /^\s*\d+[.)]\s+(?!\s)(.*)$/.exec(row)?.[1];
   try {
     return phrase !== undefined && parsePhrase(phrase).some(({ type }) => type !== "prose");
   } catch (error) {
@@ -116,7 +116,7 @@ function readItems(rows: string[], from: number, to: number, fail: Fail) {
       last?.phrase !== undefined &&
       rows[index - 1]?.trim() &&
       row.search(/\S/) > last.indent &&
-      !parseBlockHead(last.phrase)
+      !atLine(last.line, fail, () => parseBlockHead(last.phrase ?? ""))
     ) {
       // An editor has wrapped a long step.
       last.phrase += ` ${row.trim()}`;
@@ -151,7 +151,7 @@ function readList(items: Item[], parent: number, depth: number, skill: ParsedSki
       lines.push(line);
     }
     if (!head) continue;
-    if (depth === DEEPEST_BLOCK) throw fail(line, `Blocks nest ${DEEPEST_BLOCK} deep at most.`);
+    if (depth === DEEPEST_BLOCK) throw fail(line, BLOCKS_TOO_DEEP);
     const size = readList(items, indent, depth + 1, skill, fail);
     if (head.type === "repeat") head.bodySteps = size;
     else Object.assign(head, { ifSteps: size, elseSteps: readOtherwise(items, indent, depth, skill, fail) });
@@ -195,8 +195,9 @@ export function writeSkillMd({ name, app, description, extra, steps, notes = [],
     { version: 1, name, app, description: isPlain ? undefined : description, ...extra },
     { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, collectionStyle: "any" },
   );
+  const noted = notesByStep(notes);
   const notesBefore = (index: number, indent: string) =>
-    notes.filter(({ before }) => before === index).map(({ text }) => `${indent}> Note: ${text}`.trimEnd());
+    (noted.get(index) ?? []).map((text) => `${indent}> Note: ${text}`.trimEnd());
   const list = (nodes: StepNode[], indent: string): string[] =>
     nodes.flatMap(({ step, index, children, otherwise }, position) => [
       ...notesBefore(index, indent),

@@ -1,17 +1,17 @@
-import { isMap, isNode, isScalar, isSeq, stringify, type Document } from "yaml";
+import { isMap, isNode, isScalar, isSeq, stringify, type Document, type Pair, type YAMLMap } from "yaml";
 import { nest, type StepNode } from "../model/blocks.js";
 import { InputError, messageOf } from "../model/errors.js";
 import { isObject } from "../model/json.js";
 import { readSteps, StepFault, type Path } from "./blocks.js";
 import { atLine, failureIn, type Fail } from "./bounds.js";
-import { unusualValue } from "./inline.js";
+import { unusualValue, withoutComment } from "./inline.js";
 import { parsePhrase } from "./phrases.js";
-import { readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
+import { notesByStep, readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
 import { jsonLine, writeVerb } from "./write-verb.js";
 import { readYaml } from "./yaml.js";
 
 const entryLine = /^( *(?:- +)?)(\w+):[ \t]+(\S.*)$/;
-const blockText = /:\s+[|>][-+\d]*\s*(#.*)?$/;
+const blockText = /:\s+[|>][-+\d]*\s*(#.*)?$/s;
 
 /** Rewrites the lines that are not YAML, each within its own line. */
 function mended(text: string, fail: Fail): string {
@@ -24,7 +24,7 @@ function mended(text: string, fail: Fail): string {
     if (lead === undefined) return row;
     const value = atLine(index + 1, fail, () => unusualValue(key.toLowerCase(), source));
     if (value === undefined) return row;
-    return `${lead}${key}: ${JSON.stringify(value)}${/(?<!\s)\s+#[^"”]*$/.exec(source)?.[0] ?? ""}`;
+    return `${lead}${key}: ${JSON.stringify(value)}${source.slice(withoutComment(source, '"”').length)}`;
   };
   return text.split("\n").map(mend).join("\n");
 }
@@ -60,11 +60,21 @@ function offsetOf(document: Document, path: Path): number {
     const inner: unknown = isSeq(node)
       ? node.items[Number(part)]
       : isMap(node)
-        ? node.items.find(({ key }) => isScalar(key) && String(key.value).toLowerCase() === part)?.value
+        ? valuesOf(node).get(part)
         : undefined;
     if (isNode(inner) && (isSeq(inner) || isMap(inner) || isSeq(node))) node = inner;
   }
   return (isNode(node) && node.range?.[0]) || 0;
+}
+
+const valuesByKey = new WeakMap<YAMLMap, Map<unknown, unknown>>();
+
+/** By their keys in lower case. Kept, since the way to every step leads through the header's map. */
+function valuesOf(map: YAMLMap): Map<unknown, unknown> {
+  const named = ({ key, value }: Pair) => [isScalar(key) && String(key.value).toLowerCase(), value] as const;
+  const values = valuesByKey.get(map) ?? new Map(map.items.map(named).reverse());
+  valuesByKey.set(map, values);
+  return values;
 }
 
 export function writeSkillYaml({
@@ -77,8 +87,9 @@ export function writeSkillYaml({
   appendix,
 }: Skill): string {
   const header = stringify({ name, app, description, ...extra, appendix }, { lineWidth: 0 });
+  const noted = notesByStep(notes);
   const notesBefore = (index: number, indent: string) =>
-    notes.filter(({ before }) => before === index).map(({ text }) => `${indent}# ${text}`.trimEnd());
+    (noted.get(index) ?? []).map((text) => `${indent}# ${text}`.trimEnd());
   const list = (nodes: StepNode[], indent: string): string[] =>
     nodes.flatMap(({ step, index, children, otherwise }) => {
       const field = (key: string, value: unknown) => `${indent}    ${key}: ${jsonLine(value)}`;

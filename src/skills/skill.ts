@@ -9,6 +9,12 @@ export interface Note {
   text: string;
 }
 
+export function notesByStep(notes: Note[]): Map<number, string[]> {
+  const texts = new Map<number, string[]>();
+  for (const { before, text } of notes) if (!texts.get(before)?.push(text)) texts.set(before, [text]);
+  return texts;
+}
+
 /** A skill, whichever format it is written in. */
 export interface Skill {
   name?: string;

@@ -1,13 +1,13 @@
 const KIND =
   "password|passwd|passphrase|passcode|pin|token|secret|api[ _-]?key|otp|cvv|cvc|passwort|kennwort|mot de passe|contraseña|密码";
-const VALUE = `"[^"]+"|“[^”]+”|'[^']+'|\`[^\`]+\`|\\S+`;
+const VALUE = `"[^"]+"|“[^“”]+”|'[^']+'|\`[^\`]+\`|\\S+`;
 const named = new RegExp(
   `((?:\\b(with|using|and) (?:(?:the|my|a) )?)?(?<![\\p{sc=Latin}\\d_{])(${KIND})(?: code| number)?(\\s*[:=：]\\s*|\\s+(?:is|to|of)\\s+|\\s+))(${VALUE})`,
   "giu",
 );
 /** As in: sam@example.test / hunter2 */
 const paired = new RegExp(`(?<!\\S)(?=\\S+@\\S)(\\S+\\s+/\\s+)(${VALUE})`, "gu");
-const QUOTED = `"[^"]+"|“[^”]+”`;
+const QUOTED = `"[^"]+"|“[^“”]+”`;
 /** As in: type "hunter2" into the password field */
 const leading = new RegExp(
   `\\b((?:type|enter|use|put|fill in) )(${QUOTED}|(?=\\S*\\d)\\S+)(?= (?:into|in|as|for) (?:the |my )?["“]?(${KIND})\\b)`,

@@ -18,6 +18,7 @@ import { TargetCatalog } from "../../src/runtime/config/targets.js";
 import { audit } from "../../src/screen/inspect/audit/index.js";
 import { appNamesIn } from "../../src/skills/app-md/guide.js";
 import { parseSkill, writeSkill } from "../../src/skills/formats.js";
+import { readObstacles } from "../../src/skills/obstacles.js";
 import { fill } from "../../src/skills/variables.js";
 import { liftSecrets } from "../../src/skills/written-secrets.js";
 import { button, label, snapshotOf, view } from "../inspect/views.js";
@@ -195,6 +196,8 @@ describe("past a limit, a file is refused", () => {
     ["a bomb of merges", bomb("{}", 9).replace(/\[(.*)\]/g, "{ <<: [$1] }"), 7, /aliases written out/],
     ["an alias in itself", "a: b\nc: &c [*c]", 2, /alias holds itself/],
     ["an alias of nothing", "a: b\nc: *hunter2", 2, /^(?!.*hunter2).*must be in quotes/],
+    ["a long key", `a: b\n? ${"k".repeat(1025)}\n: c`, 2, /key has over 1024 characters/],
+    ["a long key by an alias", `a: &a ${"k".repeat(1025)}\n*a : c`, 2, /key has over 1024 characters/],
     ["a key twice", "a: b\nc: d\na: e", 3, /duplicate key/],
     ["a second document", "a: b\n... \nc: d", undefined, /multiple docs|not a Maestro flow/],
   ])("YAML with %s", ([, yaml, line, why]) => {
@@ -216,13 +219,23 @@ describe("past a limit, a file is refused", () => {
       expect(() => read("skill.md", skillOf(`tap: ${value}`))).toThrow(/skill.md:\d+: The value of tap/);
   });
 
+  test("blocks within one line, and a long skill with tabs", () => {
+    const quoted = (inner) => `condition: { if_visible: a, then: [${JSON.stringify(inner)}] }`;
+    const nested = Array.from({ length: limits.DEEPEST_BLOCK + 1 }).reduce(quoted, "home");
+    for (const step of [nested, `${'condition: visible "a" -> '.repeat(20_000)}home`])
+      expect(() => read("skill.md", `## Steps\n1. ${step}`)).toThrow("skill.md:2: Blocks nest 10 deep");
+    expect(() => read("skill.md", `## Steps${"\n\t1. home".repeat(limits.MOST_TABBED_LINES)}`)).toThrow(
+      /skill.md:2: .* Indent with spaces/,
+    );
+  });
+
   test("one huge line, however it is wrapped", () => {
     const tooLong = /:\d+: .his has over 10000 characters/;
-    for (const file of [...Object.keys(readers).filter((name) => name.endsWith(".md")), "skill.yaml"])
+    for (const file of Object.keys(readers).filter((name) => /(?<!skill)\.md$/.test(name)))
       expect(() => read(file, `\n${"a".repeat(limits.LONGEST_LINE + 1)}`), file).toThrow(tooLong);
     const wrapped = `\n    ${"word ".repeat(200)}`.repeat(11);
     expect(() => read("skill.md", `## Steps\n1. Find${wrapped}`)).toThrow(tooLong);
-    expect(() => read("skill.yaml", `steps:\n  - Find${wrapped}`)).toThrow(tooLong);
+    expect(() => readObstacles(`## Obstacles\n- Find${wrapped}`, "skill.md")).toThrow(tooLong);
     expect(() => read("APP.md", `## Tips\n- Find${wrapped}`)).toThrow(tooLong);
     expect(appNamesIn(`---\napp: Shop\n---\n${"a".repeat(limits.LONGEST_TEXT)}`, "APP.md")).toEqual(["Shop"]);
   });
@@ -260,6 +273,43 @@ describe("within the limits", () => {
     expect(() => read("skill.md", skillOf("long_press: { text: A, constructor: 1 }"))).toThrow(/constructor/);
     expect(() => read("skill.md", skillOf("constructor: A"))).toThrow(/not a verb/);
     expect(read("skill.yaml", "Constructor: a\nsteps: [home]").extra).toEqual({ Constructor: "a" });
+  });
+
+  test("a block's line that is wrong and wrapped is refused with its place", () => {
+    expect(() => read("skill.md", '## Steps\n1. Repeat while "A" is visible:\n   tap it')).toThrow(
+      "skill.md:2: A Repeat needs",
+    );
+  });
+
+  test("a scenario's many faults are counted, and only the listed ones get a guess", () => {
+    const keys = linesOf(30, (at) => `tag${at}: a`);
+    const faultsOf = (text) => expect(() => read("scenario.yaml", text));
+    faultsOf(`version: 1\nname: a\nsteps: []\n${keys}`).toThrow(/tag0: unknown key. Did you[^]*are 10 more/);
+    const { warnings } = read("scenario.yaml", `version: "1.2"\nname: a\nsteps: []\n${keys}`);
+    expect([warnings.length, warnings.filter((text) => /Did you|Known here/.test(text)).length]).toEqual([
+      30, 20,
+    ]);
+  });
+
+  // At this length, an expression that began again at each repeat would take minutes.
+  test("a step of any length is read, whatever it repeats", () => {
+    const long = (piece) => piece.repeat(400_000 / piece.length);
+    const typesIn = (step) => {
+      const text = `## Steps\n1. ${step}`;
+      expect(readObstacles(text, "skill.md")).toEqual([]);
+      return read("skill.md", text)
+        .steps.map(({ type }) => type)
+        .join();
+    };
+    for (const step of [
+      `Tap "${long('" near "')}!`,
+      `Drag "${long('" to "')}!`,
+      `Measure (a): tap "${long('" and wait for "')}!`,
+    ])
+      expect(typesIn(step)).toBe("prose");
+    expect(typesIn(`Type "${long("” in ")}”`)).toBe("type");
+    expect(typesIn(`tap: "a" index:${long(" ")}1`)).toBe("tap");
+    expect(typesIn(`condition: visible "a" -> type: "${long(" #")}"`)).toBe("condition,type");
   });
 
   test("an empty step is not left to a model", () => {

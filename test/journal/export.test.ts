@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { exportRun } from "../../src/journal/export/index.js";
 import { JournalReader } from "../../src/journal/reader.js";
+import { listRuns } from "../../src/journal/runs.js";
+import { LONGEST_TEXT } from "../../src/model/limits.js";
 import { hasBrowser } from "../support/browser.js";
 import { back, enter, launch, look, record, type } from "../support/session.js";
 import { labFolder, serve, serveTodoMvc } from "../support/site.js";
@@ -30,6 +32,24 @@ async function exported(calls, { target = "sim", params = {}, vars = [] } = {}) 
 }
 
 describe("export", () => {
+  test("writes a long text so that it plays, and says so where a run is too large for a skill", async () => {
+    const text = 'A "long" letter, and more. '.repeat(500).trim();
+    const { space, steps } = await exported([launch("Lab"), "Form", "Name", type(text)], { target: lab });
+    expect(steps.join()).toContain(text.slice(-20));
+
+    const events = eventsIn(listRuns(join(space.home, "journal")).at(-1).path);
+    const typing = events.find(({ step }) => step?.type === "type");
+    for (const [file, length] of [
+      ["long.yaml", 20_000],
+      ["huge.md", LONGEST_TEXT],
+    ]) {
+      typing.typed = "a".repeat(length);
+      const journal = new JournalReader(space.write("long.jsonl", asLines(events)));
+      const { notes } = await exportRun(journal, { output: join(space.cwd, file), params: {} });
+      expect(/does not load .*Export a part/.test(notes.join()), file).toBe(length === LONGEST_TEXT);
+    }
+  });
+
   test("drops and lists looks, failed calls, idle taps and detours", async () => {
     const calls = [
       launch("Lab"),

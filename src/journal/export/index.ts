@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { InputError, messageOf } from "../../model/errors.js";
 import { plural } from "../../model/text.js";
 import { compiledPathOf } from "../../skills/compiled.js";
-import { skillExtension } from "../../skills/formats.js";
+import { parseSkill, skillExtension } from "../../skills/formats.js";
 import { lostLookNotes, writeCompiled } from "../compile.js";
 import { writeWhole } from "../files.js";
 import type { JournalReader } from "../reader.js";
@@ -40,8 +40,21 @@ export async function exportRun(
     throw new InputError(`${output} cannot be written (${messageOf(error)}). Choose another path.`);
   }
   await writeCompiled(journal, { path: output, text: draft.text }, recorded, replacements);
-  draft.notes.push(...lostLookNotes(journal, recorded));
+  draft.notes.push(...lostLookNotes(journal, recorded), ...unreadableNotes(draft.text, output));
   return { skill: output, compiled: compiledPathOf(output), target, steps: recorded.length, ...draft };
+}
+
+/** A run has no limits, but a skill has. */
+function unreadableNotes(text: string, file: string): string[] {
+  try {
+    parseSkill(text, file);
+    return [];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return [
+      `This skill does not load (${error.message}) Export a part of the run, with --task, or --from and --to.`,
+    ];
+  }
 }
 
 export function exportText(exported: Exported): string {

@@ -1,6 +1,6 @@
 import { LONGEST_LINE } from "../../model/limits.js";
 import { quote } from "../../model/text.js";
-import { failureIn, rowsOf, TOO_LONG } from "../bounds.js";
+import { checkSize, failureIn, rowsOf, TOO_LONG, type Fail } from "../bounds.js";
 import { unquote } from "./phrase.js";
 
 /** A `key: value` line. The key is in lower case; the value is not YAML. */
@@ -53,11 +53,30 @@ export const BULLET = /^(?:[-*+•–]\s+|[-•–](?=[\p{L}"“]))/u;
 /** Splits an APP.md or a pattern file into its front matter and its `##` sections. */
 export function readDocument(text: string, file: string): AppDocument {
   const fail = failureIn(file);
-  const written = rowsOf(text.replace(/\r\n?/g, "\n"), fail);
+  const document = outlineOf(rowsOf(text.replace(/\r\n?/g, "\n"), fail));
+  for (const section of document.sections) checkBullets(section, fail);
+  return document;
+}
+
+/** One section of a skill, whose other lines may be of any length. */
+export function readSection(text: string, file: string, heading: string): Section | undefined {
+  const fail = failureIn(file);
+  checkSize(text, fail);
+  const section = sectionNamed(outlineOf(text.split(/\r\n?|\n/)), heading);
+  checkBullets(section, fail);
+  return section;
+}
+
+function checkBullets(section: Section | undefined, fail: Fail): void {
+  const long = bulletsOf(section).find((bullet) => bullet.text.length > LONGEST_LINE);
+  if (long) throw fail(long.line, TOO_LONG);
+}
+
+function outlineOf(written: string[]): AppDocument {
   const lines = written.map((line) =>
     line
       .replace(TERMINAL_DEBRIS, "")
-      .replace(/[\u00a0\u202f]/g, " ")
+      .replace(/[\u00a0\u202f\u2028\u2029]/g, " ")
       .trim(),
   );
   const start = lines.findIndex((line) => line !== "");
@@ -84,8 +103,6 @@ export function readDocument(text: string, file: string): AppDocument {
       if (/^[-*+•–]\s*\p{L}/u.test(content)) section?.entries.push(...readEntry(content.slice(1), line));
     }
   }
-  const long = document.sections.flatMap(bulletsOf).find((bullet) => bullet.text.length > LONGEST_LINE);
-  if (long) throw fail(long.line, TOO_LONG);
   return document;
 }
 

@@ -15,10 +15,11 @@ const SINGLE_QUOTES = "'‘’";
 /** All of them: one that gave some back would have the rest tried again for each. */
 const BLANKS = String.raw`\s*(?!\s)`;
 const TAIL = new RegExp(
-  String.raw`^${BLANKS}(?:#([^\s=→]{1,200}?))?${BLANKS}(?:=${BLANKS}(["“].*["”]|.*?))?${BLANKS}(?:(?:→|-+>)${BLANKS}([^→]*))?(?:#\s.*)?$`,
+  String.raw`^${BLANKS}(?:#([^\s=→]{1,200}?))?${BLANKS}(?:=${BLANKS}(["“].*["”]|(?:.*?\S)??))?${BLANKS}(?:(?:→|(?<!-)-+>)${BLANKS}([^→]{0,1000}))?(?:#\s.*)?$`,
   "s",
 );
 const MOST_QUOTES_TRIED = 50;
+const MOST_ARROWS_TRIED = 50;
 const LAST_ARROW = /^(.*)(?:→|->)(.*)$/;
 
 /** Without quotes, `#` and `=` are read only where `named` says that the element has an id. */
@@ -44,7 +45,7 @@ export function unquote(raw: string): string {
 
 /** The id of a screen or dialog. `null` and its kin mean that there is none. */
 export function readId(raw: string | undefined): string | undefined {
-  const id = unquote((raw ?? "").replace(/\s+(#\s|\(|<!--).*$/, ""));
+  const id = unquote((raw ?? "").replace(/(?<!\s)\s+(#\s|\(|<!--).*$/, ""));
   return /^(null|nil|~|)$/i.test(id) ? undefined : id;
 }
 
@@ -71,6 +72,9 @@ export function readBoolean({ key, value, line }: Entry, problems: Problems): bo
 }
 
 function readTail(text: string): Omit<Phrase, "label"> | undefined {
+  // From each "->" the rest would be searched for the "→" that rules it out.
+  if (text.includes("→") && text.split("->", MOST_ARROWS_TRIED + 1).length > MOST_ARROWS_TRIED)
+    return undefined;
   const match = TAIL.exec(text);
   if (!match) return undefined;
   const [, id, value, to] = match;

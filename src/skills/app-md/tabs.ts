@@ -2,7 +2,7 @@ import { LONGEST_LINE } from "../../model/limits.js";
 import { BULLET, bulletsOf, sectionNamed, type AppDocument, type Section } from "./document.js";
 import { unquote } from "./phrase.js";
 
-const TAB_HEADING = /^(?!simulator\b)(.+?)\s+tab(?:\s*\(.*)?$/i;
+const TAB_HEADING = /^(?!simulator\b)(.*?\S)\s+tab(?:\s*\(.*)?$/i;
 
 export function tabSections({ sections }: AppDocument): Section[] {
   return sections.filter(({ heading }) => TAB_HEADING.test(heading));
@@ -34,6 +34,6 @@ function inlineTabs(lines: string[]): string[] {
     if (next === "" || BULLET.test(next) || !goesOn || list.length > LONGEST_LINE) break;
     list += ` ${next}`;
   }
-  const [sentence = ""] = list.replace(/\s*\([^)]*\)/g, "").split(/\.(?:\s|$)/);
+  const [sentence = ""] = list.replace(/(?<!\s)\s*\([^)]*\)/g, "").split(/\.(?:\s|$)/);
   return sentence.replace(/(?:,\s*|\s)and\s(?!.*,)/, ",").split(",");
 }

@@ -19,14 +19,17 @@ export function textOf(value: unknown, scope: Scope): Text {
   if (value.length > LONGEST_FLOW_TEXT)
     throw new Unsupported(`its text has over ${LONGEST_FLOW_TEXT} characters`);
   const parts: Text = [];
-  let done = 0;
-  for (const { 0: whole, 1: script, index } of value.matchAll(expression)) {
-    parts.push(value.slice(done, index), ...(script === undefined ? ["${"] : evaluated(script, scope)));
+  let [done, size] = [0, 0];
+  // Each variable that is left open would be searched to the end of the text.
+  const closed = value.slice(0, value.lastIndexOf("}") + 1);
+  for (const { 0: whole, 1: script, index } of closed.matchAll(expression)) {
+    const more = [value.slice(done, index), ...(script === undefined ? ["${"] : evaluated(script, scope))];
+    parts.push(...more);
     done = index + whole.length;
-    if (JSON.stringify(parts).length > LONGEST_FLOW_TEXT)
+    if ((size += JSON.stringify(more).length - 1) > LONGEST_FLOW_TEXT)
       throw new Unsupported(`its variables make a text of over ${LONGEST_FLOW_TEXT} characters`);
   }
-  return joined([...parts, value.slice(done)]);
+  return joined([...parts, value.slice(done).replaceAll("\\${", () => "${")]);
 }
 
 function evaluated(script: string, scope: Scope): Text {
@@ -64,7 +67,7 @@ export function constantOf(value: unknown, scope: Scope, what: string): string {
 }
 
 /** Maestro also takes a text as it stands, so the marks of `Price (USD)` or `Ready?` make no pattern. */
-const pattern = /\\|\.[*+]|\.\?.|\[.+\]|\||\{\d+,?\d*\}|\(\?|\)[*+]|\(\w*\)\?|\w[*?]\w|^\^|[^\d\s]\$$/;
+const pattern = /\\|\.[*+]|\.\?.|\[.[^[]*\]|\||\{\d+,?\d*\}|\(\?|\)[*+]|\(\w*\)\?|\w[*?]\w|^\^|[^\d\s]\$$/;
 
 /** The text that a selector's regular expression stands for. */
 export function labelOf(value: unknown, scope: Scope): Text {

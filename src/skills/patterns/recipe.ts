@@ -14,7 +14,7 @@ export function readRecipe(text: string, file: string): Recipe {
     );
   const bullets = (heading: string) => bulletsOf(sectionNamed(document, heading)).map((line) => line.text);
   const names = (heading: string) =>
-    bullets(heading).map((bullet) => bullet.replace(/\s+[(#—].*$/, "").replace(/^["`]|["`]$/g, ""));
+    bullets(heading).map((bullet) => bullet.replace(/(?<!\s)\s+[(#—].*$/, "").replace(/^["`]|["`]$/g, ""));
   const model = new Rules(document, "Navigation Model", problems);
   const type = model.word("type") ?? "drill-down";
   return {

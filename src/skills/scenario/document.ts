@@ -65,11 +65,15 @@ export function readDocument<Schema extends z.ZodType>(
     const parsed = schema.safeParse(tree);
     if (parsed.success) return { value: parsed.data, warnings, uses, lineOf, placeOf };
     const { issues } = parsed.error;
-    const unknown = issues.flatMap((issue) =>
-      issue.code === "unrecognized_keys"
-        ? issue.keys.map((key) => ({ path: [...issue.path, key], text: unknownKey(key, issue.message) }))
-        : [],
-    );
+    // A guess is costly, and few would be read.
+    const unknown = issues
+      .flatMap((issue) =>
+        issue.code === "unrecognized_keys" ? issue.keys.map((key) => ({ key, ...issue })) : [],
+      )
+      .map(({ key, path, message }, index) => ({
+        path: [...path, key],
+        text: index < MOST_LISTED ? unknownKey(key, message) : "unknown key.",
+      }));
     const passed = isLater ? unknown.filter(({ path }) => removeKey(tree, path)) : [];
     for (const { path, text } of passed)
       warnings.push(`${placeOf(path)}: ${text} The file is of a later version, so it is passed over.`);

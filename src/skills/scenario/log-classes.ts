@@ -47,9 +47,12 @@ export function unicodeClass(written: string): string | undefined {
   return set && not ? complement(set) : set;
 }
 
+const compiled = new Set<string>();
+
 function compiles(source: string): boolean {
   try {
-    return Boolean(new RegExp(source, "u"));
+    if (!compiled.has(source)) compiled.add(new RegExp(source, "u").source);
+    return true;
   } catch {
     return false;
   }

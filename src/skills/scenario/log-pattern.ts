@@ -22,6 +22,13 @@ const CODE = /\\(?:[xuU]\{([\da-fA-F]{1,8})\}|x([\da-fA-F]{2})|u([\da-fA-F]{4})|
  * It may backtrack, so run it under a time limit. Throws `InputError`.
  */
 export function compileLogPattern({ pattern, flags = "" }: LogPattern): RegExp {
+  const { source, caseless } = translateLogPattern({ pattern, flags });
+  if (caseless.size < 2) return new RegExp(source, caseless.has(true) ? "iu" : "u");
+  return new RegExp(new Translation(pattern, `${flags}u`, true).all(), "u");
+}
+
+/** Throws all that `compileLogPattern` does, without the cost of building each class of Unicode. */
+export function translateLogPattern({ pattern, flags = "" }: LogPattern) {
   const [unknown] = /[^imsxU]/u.exec(flags) ?? [];
   if (unknown) throw new InputError(`${quote(unknown)} is not a pattern's flag. Use any of imsxU.`);
   if (pattern.length > LONGEST_LOG_PATTERN)
@@ -29,9 +36,7 @@ export function compileLogPattern({ pattern, flags = "" }: LogPattern): RegExp {
       `A pattern may have ${LONGEST_LOG_PATTERN} characters. Divide this one into several.`,
     );
   const whole = new Translation(pattern, `${flags}u`, false);
-  const source = whole.all();
-  if (whole.caseless.size < 2) return new RegExp(source, whole.caseless.has(true) ? "iu" : "u");
-  return new RegExp(new Translation(pattern, `${flags}u`, true).all(), "u");
+  return { source: whole.all(), caseless: whole.caseless };
 }
 
 class Translation {

@@ -14,13 +14,13 @@ export function parseScenario(text: string, file: string, lookup: Lookup, boot?:
   const first = readScript(text, file, lookup, boot);
   const captured = new Set(first.script.steps.flatMap((step) => variableOf(step) ?? []));
   // An optional variable that is only handed on to a process is empty, as it would be in a shell.
-  const isOptional = (name: string) =>
-    first.read.uses.every((use) => use.name !== name || isHandedOn(use.path));
+  const required = new Set(first.read.uses.flatMap(({ name, path }) => (isHandedOn(path) ? [] : name)));
   const empty = first.read.uses.filter(
-    ({ name, value }) => value === undefined && !captured.has(name) && isOptional(name),
+    ({ name, value }) => value === undefined && !captured.has(name) && !required.has(name),
   );
+  const emptyNames = new Set(empty.map(({ name }) => name));
   const later: Lookup = (name) =>
-    captured.has(name) ? `{${name}}` : empty.some((use) => use.name === name) ? "" : lookup(name);
+    captured.has(name) ? `{${name}}` : emptyNames.has(name) ? "" : lookup(name);
   const { read, script } = captured.size + empty.length > 0 ? readScript(text, file, later, boot) : first;
   const { value, warnings, placeOf } = read;
   const inSteps = read.uses.filter(({ path }) => path[0] === "steps");
@@ -31,7 +31,7 @@ export function parseScenario(text: string, file: string, lookup: Lookup, boot?:
   );
   if (script.faults.length > 0) throw faultsIn(script.faults);
   limitBoot(script.steps, boot);
-  planSpawns(script.steps, Object.values(uses).flat(), boot);
+  planSpawns(script.steps, new Set(Object.values(uses).flat()), boot);
   const scenario: Scenario = {
     ...{
       name: value.name,
@@ -50,13 +50,7 @@ export function parseScenario(text: string, file: string, lookup: Lookup, boot?:
       script.browsers.size === 0 && script.blocks.some(({ surface }) => surface === "web")
         ? ["chromium"]
         : [...script.browsers],
-    needs: inSteps
-      .filter(
-        (use, index) =>
-          use.value === undefined &&
-          inSteps.findIndex(({ name, value }) => name === use.name && value === undefined) === index,
-      )
-      .map(({ name, path }) => ({ name, place: placeOf(path) })),
+    needs: firstUnset(inSteps).map(({ name, path }) => ({ name, place: placeOf(path) })),
     secrets: read.uses.flatMap(({ name, value }) =>
       value && soundsSecret(name) && !captured.has(name) ? [value] : [],
     ),
@@ -75,6 +69,11 @@ function readScript(text: string, file: string, lookup: Lookup, boot: Boot | und
   return { read, script };
 }
 
+function firstUnset(uses: Uses): Uses {
+  const seen = new Set<string>();
+  return uses.filter(({ name, value }) => value === undefined && !seen.has(name) && seen.add(name));
+}
+
 function isHandedOn(path: Path): boolean {
   return path.at(-3) === "spawn" && path.at(-2) === "env";
 }
@@ -91,55 +90,60 @@ function capturedUses(
   uses: Uses,
   placeOf: (path: Path) => string,
 ): Scenario["uses"] {
-  const byStep: Scenario["uses"] = {};
+  const stepsAt = new Map<string, number[]>();
+  /** The first step that captures a variable in a list of steps, by both. */
+  const captures = new Map<string, number>();
+  for (const [index, step] of steps.entries()) {
+    const path = origins[index]?.path ?? "";
+    stepsAt.set(path, [...(stepsAt.get(path) ?? []), index]);
+    const capture = `${variableOf(step) ?? ""} ${path.replace(/\.?\d+$/, "")}`;
+    if (!captures.has(capture)) captures.set(capture, index);
+  }
+  const byStep = new Map<number, Set<string>>();
   for (const { name, path } of uses) {
-    const written = `${originPath(path)}.`;
-    const own = origins.findLast((origin) => written.startsWith(`${origin.path}.`));
-    for (const [index, step] of steps.entries()) {
-      if (origins[index] !== own) continue;
-      const isCaptured = (other: Step, at: number) => {
-        const branch = origins[at]?.path.replace(/\d+$/, "") ?? "";
-        return at < index && variableOf(other) === name && written.startsWith(branch);
-      };
-      if (!steps.some(isCaptured))
+    const holders = path.map((_, last) => originPath(path.slice(0, last + 1)));
+    const capturedAt = Math.min(...holders.map((list) => captures.get(`${name} ${list}`) ?? Infinity));
+    for (const index of holders.map((holder) => stepsAt.get(holder)).findLast(Boolean) ?? []) {
+      const step = steps[index];
+      if (capturedAt >= index)
         faults.push(
           `${placeOf(path)}: ${name} has not been captured by then. Move its spawn before this step.`,
         );
-      else if (soundsSecret(name) && !isChore(step))
+      else if (soundsSecret(name) && step && !isChore(step))
         faults.push(
           `${placeOf(path)}: A captured secret can go to http and to commands, but not to a screen.`,
         );
-      byStep[index] = [...new Set([...(byStep[index] ?? []), name])];
+      byStep.set(index, (byStep.get(index) ?? new Set<string>()).add(name));
     }
   }
-  return byStep;
+  return Object.fromEntries([...byStep].map(([index, names]) => [index, [...names]]));
 }
 
 /** A boot's time limit is on its life only where nothing says when it is up, and a scenario's own wait_port does. */
 function limitBoot(steps: Step[], boot: Boot | undefined): void {
   if (boot?.timeoutSeconds === undefined || boot.readyPort !== undefined) return;
-  for (const [index, step] of steps.entries()) {
+  let wait: StepOf<"wait_port"> | undefined;
+  for (const step of steps.toReversed()) {
+    if (step.type === "wait_port" && step.expect === "open") wait = step;
     if (step.type !== "spawn" || step.command !== undefined || step.timeoutSeconds !== undefined) continue;
-    const wait = steps.slice(index).find((later) => later.type === "wait_port" && later.expect === "open");
-    if (wait?.type === "wait_port") wait.timeoutSeconds = Math.min(wait.timeoutSeconds, boot.timeoutSeconds);
+    if (wait) wait.timeoutSeconds = Math.min(wait.timeoutSeconds, boot.timeoutSeconds);
     else step.timeoutSeconds = boot.timeoutSeconds;
   }
 }
 
 /** Tells each spawn which port it is to open, and whether the steps after it need all its output. */
-function planSpawns(steps: Step[], used: string[], boot: Boot | undefined): void {
+function planSpawns(steps: Step[], used: Set<string>, boot: Boot | undefined): void {
+  const killed = new Set(steps.flatMap((step) => (step.type === "kill" ? step.id : [])));
+  const awaited = new Set<number | undefined>();
   for (const [index, step] of steps.entries()) {
+    if (step.type === "wait_port") awaited.add(step.port);
     if (step.type !== "spawn") continue;
     const next = steps[index + 1];
     const port = next?.type === "wait_port" && next.expect === "open" ? next.port : undefined;
-    const isAwaited = steps
-      .slice(0, index)
-      .some((other) => other.type === "wait_port" && other.port === port);
-    if (!isAwaited && (index === 0 || !boot?.once || port !== boot.readyPort)) step.port = port;
-    const isServer =
-      port !== undefined || steps.some((other) => other.type === "kill" && other.id === step.id);
+    if (!awaited.has(port) && (index === 0 || !boot?.once || port !== boot.readyPort)) step.port = port;
+    const isServer = port !== undefined || killed.has(step.id);
     const writesFile = typeof step.stdout === "object" && "file" in step.stdout;
-    if (used.includes(variableOf(step) ?? "") || (writesFile && !isServer)) step.waits = true;
+    if (used.has(variableOf(step) ?? "") || (writesFile && !isServer)) step.waits = true;
   }
 }
 

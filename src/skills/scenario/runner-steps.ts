@@ -1,11 +1,11 @@
-import type { Surface } from "../../model/chore.js";
+import type { LogPattern, Surface } from "../../model/chore.js";
 import { InputError } from "../../model/errors.js";
 import { SESSION, type Boot } from "../../model/scenario.js";
 import type { Chore, StepOf } from "../../model/step.js";
 import { suggestion } from "../../model/suggest.js";
 import { quote } from "../../model/text.js";
 import { isVariableName } from "../variables.js";
-import { compileLogPattern } from "./log-pattern.js";
+import { translateLogPattern } from "./log-pattern.js";
 import type { RunnerValues } from "./schema.js";
 import { splitCommand } from "./words.js";
 
@@ -21,18 +21,22 @@ export interface Cast {
 
 /** mirroir pins the wording of its judge's question with this. */
 const TEMPLATE = "sha256:2fd94adeba57835b2267269c672245aeb82c450908f866bd4c887da010602834";
+/** Each fault would compare its id with all of them. */
+const MOST_SUGGESTED_FROM = 50;
 const DEFAULT_SECONDS = { grace: 5, log: 5, http: 30 };
 
 function known(id: string, { processes, boot }: Cast): string {
   // Read with no sample, a scenario may still be meant for one that boots once.
   if (processes.has(id) || (id === SESSION && (boot?.once ?? true))) return id;
-  throw new InputError(`No step before it spawns ${quote(id)}.${suggestion(id, [...processes])}`);
+  throw new InputError(
+    `No step before it spawns ${quote(id)}.${suggestion(id, processes.size > MOST_SUGGESTED_FROM ? [] : [...processes])}`,
+  );
 }
 
-function checkPatterns(...patterns: Parameters<typeof compileLogPattern>[0][]): void {
+function checkPatterns(patterns: LogPattern[]): void {
   // What a process prints takes the place of a `{name}`.
   for (const { pattern, flags } of patterns)
-    compileLogPattern({ pattern: pattern.replace(/(?<!\\[pPxuU]?)\{[A-Za-z_]\w*\}/g, "x"), flags });
+    translateLogPattern({ pattern: pattern.replace(/(?<!\\[pPxuU]?)\{[A-Za-z_]\w*\}/g, "x"), flags });
 }
 
 function stdoutOf(written: string | undefined): StepOf<"spawn">["stdout"] {
@@ -69,7 +73,7 @@ function spawning(value: RunnerValues["spawn"], cast: Cast): Chore[] {
 function requesting(value: RunnerValues["http"], { base }: Cast): Chore[] {
   const { method, headers, body } = value;
   const url =
-    base !== undefined && value.url.startsWith("/") ? base.replace(/\/+$/, "") + value.url : value.url;
+    base !== undefined && value.url.startsWith("/") ? base.replace(/(?<!\/)\/+$/, "") + value.url : value.url;
   if (!/^(https?:\/\/|\$?\{)/i.test(url))
     throw new InputError("Its url must begin with http:// or https://.");
   const expected = { expectStatus: value.expect_status, expectBody: value.expect_body_contains ?? [] };
@@ -109,13 +113,14 @@ function judging(value: RunnerValues["judge"], { surfaces }: Cast): Chore[] {
 
 function comparing(value: RunnerValues["cross_surface"], { surfaces }: Cast): Chore[] {
   const { response_files: files, captures = [] } = value;
-  if (new Set(files).size < Math.max(files.length, 2))
+  const [listed, written] = [new Set(files), new Set<string>()];
+  if (listed.size < Math.max(files.length, 2))
     throw new InputError("Its response_files must be two or more different files.");
   for (const [index, { surface, selector, to }] of captures.entries()) {
     const fault = (why: string) => new InputError(`captures.${index}: ${why}`);
-    if (!files.includes(to)) throw fault("Its `to` must be one of response_files, or nothing compares it.");
-    if (captures.findIndex((other) => other.to === to) < index)
-      throw fault("Another capture has the same `to`.");
+    if (!listed.has(to)) throw fault("Its `to` must be one of response_files, or nothing compares it.");
+    if (written.has(to)) throw fault("Another capture has the same `to`.");
+    written.add(to);
     if (surface === "web" && selector === undefined) throw fault("A web capture needs a selector.");
     if (surface !== "web" && selector !== undefined)
       throw fault("Only a web capture takes a selector: others read the whole screen.");
@@ -134,13 +139,13 @@ const readers: { [Verb in keyof RunnerValues]: (value: RunnerValues[Verb], cast:
     return [{ type: "kill", id: known(id, cast), graceSeconds: grace_s, cleanup }];
   },
   assert_log: ({ id, timeout_s = DEFAULT_SECONDS.log, ...pattern }, cast) => {
-    checkPatterns(pattern);
+    checkPatterns([pattern]);
     return [{ type: "assert_log", id: known(id, cast), ...pattern, timeoutSeconds: timeout_s }];
   },
   assert_log_clean: ({ id, deny, allow = [] }, cast) => {
     if (deny.length === 0)
       throw new InputError("It denies nothing, so it could not fail. Add a pattern to deny.");
-    checkPatterns(...deny, ...allow);
+    checkPatterns([...deny, ...allow]);
     return [{ type: "assert_log_clean", id: known(id, cast), deny, allow }];
   },
   http: requesting,
