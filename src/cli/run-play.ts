@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { atMost } from "../effects/device.js";
+import { atMost } from "../effects/waiting.js";
 import type { KeptBrowsers } from "../effects/targets/web/kept-browsers.js";
 import { quote } from "../model/text.js";
 import { Director } from "../runtime/scenarios/director.js";

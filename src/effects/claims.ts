@@ -1,4 +1,5 @@
-import { untilAborted, type Device } from "./device.js";
+import { type Device } from "./device.js";
+import { untilAborted } from "./waiting.js";
 import { lockDevice } from "./lock.js";
 import type { Turns } from "./turns.js";
 

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { CursorMode, PlainAction } from "../model/action.js";
 import type { Desk } from "../model/desk.js";
 import { messageOf, Refusal } from "../model/errors.js";
@@ -11,6 +11,7 @@ import type { Described } from "./described.js";
 import { Finger, TOUCH_IDLE_MS } from "./finger.js";
 import type { TargetNatives } from "./natives.js";
 import type { ActReport, FieldKind, Picture, Reading, Target, TargetSpec } from "./targets/target.js";
+import { atMost, untilAborted } from "./waiting.js";
 
 /** How long an action lets a frame's grab finish first. After that the frame is given up. */
 const GRAB_MS = 1000;
@@ -141,22 +142,4 @@ export class Device {
       .catch(() => undefined);
     return (this.grab = grab);
   }
-}
-
-/** Rejects as soon as the signal aborts, whether or not the work heeds it. */
-export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(new Error("It was stopped."));
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
-
-/** Waits for the work, but no longer than this. */
-export async function atMost(ms: number, work: Promise<unknown>): Promise<void> {
-  const over = new AbortController();
-  await Promise.race([work.catch(() => {}), sleep(ms, undefined, { signal: over.signal })]).finally(() =>
-    over.abort(),
-  );
 }

@@ -2,9 +2,9 @@ import type { Performed } from "../effects/gateway-types.js";
 import type { Gateway } from "../effects/gateway.js";
 import { JournalFailure, type JournalWriter } from "../journal/writer.js";
 import type { Outgoing, Request } from "../machines/effect.js";
+import { screenToPicture } from "../machines/step-fact.js";
 import { changesWorld, type EffectResult } from "../model/effect.js";
 import { InputError } from "../model/errors.js";
-import type { EventOf, Unstamped } from "../model/event.js";
 import type { JobOutcome } from "../model/job.js";
 import type { Arguments } from "../tools/tool.js";
 import type { Loop } from "./loop.js";
@@ -146,8 +146,8 @@ export class LiveRun {
     this.journal.append(fact);
     return () => {
       if (fact.type === "step") {
-        const screen = fact.actions > 0 ? fact.after : fact.before;
-        if (screen !== undefined && !fillsForm(fact)) this.gateway.keepFrame(fact.target, screen);
+        const screen = screenToPicture(fact);
+        if (screen !== undefined) this.gateway.keepFrame(fact.target, screen);
         // A scene that is cut short may have a finger on its stick.
         if (fact.scene) this.gateway.opened(fact.target)?.liftWhenFree();
       } else if (fact.type === "done" && outcome) {
@@ -191,10 +191,4 @@ export class LiveRun {
     this.callers.clear();
     this.gateway.releaseDevices();
   }
-}
-
-/** A scenario's next step would wait for this frame, and the one after the form shows all that it would. */
-function fillsForm({ step, status, element }: Unstamped<EventOf<"step">>): boolean {
-  const isField = element?.role === "field" || element?.role === "password";
-  return step.seek?.selector === true && status === "passed" && isField;
 }

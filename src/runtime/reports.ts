@@ -1,5 +1,5 @@
 import { accessSync, constants } from "node:fs";
-import { atMost, untilAborted } from "../effects/device.js";
+import { atMost, untilAborted } from "../effects/waiting.js";
 import type { HealthCheck, Target, TargetStatus } from "../effects/targets/target.js";
 import { InputError, messageOf, Refusal } from "../model/errors.js";
 import { plural } from "../model/text.js";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { holdsPoint, touchPoint, type Screen } from "../../model/screen.js";
-import { atMost } from "../device.js";
+import { atMost } from "../waiting.js";
 import type { Picture } from "../targets/target.js";
 import { CdpDriver } from "../targets/web/cdp/cdp-driver.js";
 import type { Reading } from "../targets/web/page/types.js";

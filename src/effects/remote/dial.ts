@@ -1,7 +1,7 @@
 import { createConnection } from "node:net";
 import { Duplex } from "node:stream";
 import { Refusal } from "../../model/errors.js";
-import { atMost, untilAborted } from "../device.js";
+import { atMost, untilAborted } from "../waiting.js";
 import { LOOPBACK } from "../loopback.js";
 import type { SshRoute } from "../targets/target.js";
 import { challenge, PROTOCOL, Stranger, type Response } from "./handshake.js";

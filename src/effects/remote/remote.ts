@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../model/errors.js";
-import { untilAborted } from "../device.js";
+import { untilAborted } from "../waiting.js";
 import type { SshRoute } from "../targets/target.js";
 import { dial, tokensOf } from "./dial.js";
 import { Dropped, type Link } from "./link.js";

@@ -6,7 +6,7 @@ import { SESSION, type Boot } from "../../model/scenario.js";
 import type { StepOf } from "../../model/step.js";
 import type { ProcessFacts, Report } from "../../model/task.js";
 import { quote } from "../../model/text.js";
-import { atMost, untilAborted } from "../device.js";
+import { atMost, untilAborted } from "../waiting.js";
 import { poll } from "./polling.js";
 import { awaitPort } from "./ports.js";
 import { Processes, type Start } from "./processes.js";

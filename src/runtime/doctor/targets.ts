@@ -1,4 +1,4 @@
-import { untilAborted } from "../../effects/device.js";
+import { untilAborted } from "../../effects/waiting.js";
 import type { Natives } from "../../effects/natives.js";
 import type { Policy } from "../../effects/policy.js";
 import type { HealthCheck, Target, TargetSpec } from "../../effects/targets/target.js";

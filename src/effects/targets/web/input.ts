@@ -1,6 +1,7 @@
 import { pointsOf, type PlainAction } from "../../../model/action.js";
 import { Refusal } from "../../../model/errors.js";
 import { holdsPoint, type Point, type Size } from "../../../model/screen.js";
+import { untilAborted } from "../../waiting.js";
 import type { ActReport } from "../target.js";
 import { gesture, letGo } from "./gestures.js";
 import { pressKey, typeText } from "./keyboard.js";
@@ -8,7 +9,7 @@ import { dragOnto, fill, revealMatch } from "./matched-input.js";
 import { goBack } from "./navigate.js";
 import { hover, pointerAfter, prepareRouting, scroll, swipe, wheel } from "./pointer.js";
 import type { Tabs } from "./tabs.js";
-import { abortable, GAVE_UP } from "./waiting.js";
+import { GAVE_UP } from "./waiting.js";
 
 export type Input = Exclude<
   PlainAction,
@@ -27,7 +28,7 @@ export async function deliver(
 ): Promise<ActReport> {
   const tab = tabs.front;
   if (action.kind === "touch" && action.phase === "cancel") return letGo(tab);
-  if (tabs.dialog) return (await abortable(tabs.dialog.take(action), signal)) ? { secure: true } : {};
+  if (tabs.dialog) return (await untilAborted(tabs.dialog.take(action), signal)) ? { secure: true } : {};
   const [start] = pointsOf(action);
   if (start) checkInside(size, start);
   if (action.kind === "back" && tab.loading.navigation) {

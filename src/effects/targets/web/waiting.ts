@@ -62,11 +62,6 @@ export function within<T>(limitMs: number, work: Promise<T>): Promise<T | typeof
   return unchanging.wait(work, { limitMs });
 }
 
-export async function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  // With no limit and no condition, only the work or an abort can end the wait.
-  return (await unchanging.wait(work, { signal })) as T;
-}
-
 /** For work whose failure changes nothing, such as tidying up a page that may be gone already. */
 export function ignore(): undefined {
   return undefined;

@@ -4,6 +4,7 @@ import { Refusal } from "../../../model/errors.js";
 import type { Query } from "../../../model/match.js";
 import type { Screen } from "../../../model/screen.js";
 import type { Hierarchy } from "../../../model/snapshot.js";
+import { untilAborted } from "../../waiting.js";
 import type {
   ActReport,
   Bounds,
@@ -30,7 +31,7 @@ import { navigate } from "./navigate.js";
 import { observe } from "./observe.js";
 import { hostOf } from "./read-page.js";
 import { Tabs } from "./tabs.js";
-import { abortable, ignore, RECOVERY, Unanswered } from "./waiting.js";
+import { ignore, RECOVERY, Unanswered } from "./waiting.js";
 
 const everywhere = [...basicActions, "launch", "reset", "open", "back"] as const;
 const inChromium = [...basicActions, "pinch", "rotate", "launch", "reset", "open", "back"] as const;
@@ -70,7 +71,7 @@ export class WebTarget implements Target {
   async checkHealth(signal: AbortSignal): Promise<HealthCheck[]> {
     signal.throwIfAborted();
     const running = this.connection?.browser.isConnected() ? this.connection : undefined;
-    const checks = await abortable(
+    const checks = await untilAborted(
       this.track(checkBrowser(this.spec, running, this.lifetime.signal)),
       signal,
     );
@@ -157,7 +158,7 @@ export class WebTarget implements Target {
       throw new Refusal("This browser has no app, because its target names no address. Use open_url.");
     this.checkSite(url);
     this.warming = undefined;
-    await navigate(await abortable(this.renew(forgetData), signal), url, signal);
+    await navigate(await untilAborted(this.renew(forgetData), signal), url, signal);
   }
 
   private async open({ url, patient }: ActionOf<"open">, signal: AbortSignal): Promise<void> {
@@ -165,7 +166,7 @@ export class WebTarget implements Target {
     // A first page that failed is no reason not to open another.
     let tabs = await this.started(signal).catch(ignore);
     signal.throwIfAborted();
-    if (!tabs || this.status().state === "lost") tabs = await abortable(this.renew(false), signal);
+    if (!tabs || this.status().state === "lost") tabs = await untilAborted(this.renew(false), signal);
     await tabs.dialog?.answer(false);
     await navigate(tabs, url, signal, patient);
   }
@@ -183,7 +184,7 @@ export class WebTarget implements Target {
     this.lifetime.signal.throwIfAborted();
     if (!this.tabs || this.warming)
       this.firstPage ??= this.openFirstPage().finally(() => (this.firstPage = undefined));
-    await abortable(Promise.all([this.firstPage, this.upkeep]), signal);
+    await untilAborted(Promise.all([this.firstPage, this.upkeep]), signal);
     if (!this.tabs) throw new Error(`The browser did not start; ${RECOVERY}`);
     return this.tabs;
   }

@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
-import { atMost } from "../../../effects/device.js";
+import { atMost } from "../../../effects/waiting.js";
 import { familyStarter } from "../../../effects/programs.js";
 import { findBrowser, missingBrowserAdvice } from "../../../effects/targets/web/find-browser.js";
 import { tryJson } from "../../../model/json.js";
