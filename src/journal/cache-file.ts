@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { LowSync } from "lowdb";
 import type { z } from "zod";
 import { tryJson } from "../model/json.js";
@@ -13,10 +13,12 @@ export function cacheFile<Data>(path: string, schema: z.ZodType<Data>, empty: Da
       return null;
     }
   };
+  // Reading a pipe would wait for ever.
+  const text = () => (statSync(path).isFile() ? readFileSync(path, "utf8") : "");
   // lowdb's own file adapter drafts under one fixed name, which two processes would fight over.
   const store = new LowSync<Data>(
     {
-      read: () => attempt(() => schema.safeParse(tryJson(readFileSync(path, "utf8"))).data ?? null),
+      read: () => attempt(() => schema.safeParse(tryJson(text())).data ?? null),
       write: (data) => void attempt(() => writeWhole(path, JSON.stringify(data))),
     },
     empty,

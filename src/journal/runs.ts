@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { z } from "zod";
 import { codeOf, InputError } from "../model/errors.js";
@@ -50,7 +50,7 @@ export function listRuns(root: string): RunListing[] {
     const path = `${folder}${id}${sep}${EVENTS_FILE}`;
     let summary = Object.hasOwn(ended, id) ? ended[id] : undefined;
     if (!summary) {
-      const bytes = sizeOf(path);
+      const bytes = sizeOf(path) ?? 0;
       const known = interrupted[id]?.bytes === bytes ? interrupted[id].summary : undefined;
       summary = bytes > 0 ? (known ?? summarise(path)) : undefined;
       if (!summary) continue;
@@ -66,12 +66,13 @@ export function listRuns(root: string): RunListing[] {
   );
 }
 
-function sizeOf(path: string): number {
+/** Undefined for what is no file, however that shows. */
+function sizeOf(path: string): number | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() ? stats.size : 0;
+    return stats?.isFile() ? stats.size : undefined;
   } catch {
-    return 0;
+    return undefined;
   }
 }
 
@@ -103,7 +104,8 @@ function standingOf(path: string, header: EventOf<"start">): Required<End> {
 /** The events file that an id, a unique prefix, `last` or a path names. */
 export function locateRun(root: string, name: string, cwd: string): string {
   if (name === "last") {
-    const [newest] = listRuns(root);
+    // The index may still hold a run whose file was deleted.
+    const newest = listRuns(root).find(({ path }) => sizeOf(path));
     if (!newest)
       throw new InputError(
         `There are no runs in ${root} yet. Make one with \`reprise serve\` or \`reprise call\`.`,
@@ -113,9 +115,8 @@ export function locateRun(root: string, name: string, cwd: string): string {
   const ids = runIds(root);
   if (ids.includes(name)) return join(root, name, EVENTS_FILE);
   const path = resolve(cwd, name);
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isFile()) return path;
-  if (stats && existsSync(join(path, EVENTS_FILE))) return join(path, EVENTS_FILE);
+  const file = [path, join(path, EVENTS_FILE)].find((candidate) => sizeOf(candidate) !== undefined);
+  if (file !== undefined) return file;
   const [id, ...others] = name === "" ? [] : ids.filter((candidate) => candidate.startsWith(name));
   if (id === undefined) {
     throw new InputError(
@@ -133,6 +134,6 @@ export function locateRun(root: string, name: string, cwd: string): string {
 export function runsText(runs: RunListing[]): string {
   if (runs.length === 0) return "There are no runs yet.";
   const line = ({ id, status, events, command, target }: RunListing) =>
-    `${id}  ${status.padEnd(11)} ${String(events).padStart(6)} events  ${command} on ${quote(target).slice(1, -1)}`;
+    `${id}  ${status.padEnd(11)} ${String(events).padStart(6)} events  ${command}${target && ` on ${quote(target).slice(1, -1)}`}`;
   return runs.map(line).join("\n");
 }

@@ -74,6 +74,7 @@ export function readYamlWith(library: Library, source: string, fail: Fail, optio
     resolveKnownTags: false,
     logLevel: "error",
   });
+  keepFirstError(composer);
   let documents: YAML.Document[];
   try {
     documents = [...composer.compose(tokens(), true, source.length)];
@@ -96,6 +97,18 @@ export function readYamlWith(library: Library, source: string, fail: Fail, optio
     }
   }
   return { document, documents, comments, lineAt, lineOf, valueOf };
+}
+
+/** The library builds an `Error` for each fault, and a text may have a million. */
+function keepFirstError(composer: YAML.Composer): void {
+  type Report = (source: unknown, code: string, message: string, isWarning?: boolean) => void;
+  const report = Reflect.get(composer, "onError") as Report;
+  let hasError = false;
+  const onError: Report = (source, code, message, isWarning = false) => {
+    if (!hasError && !isWarning) report(source, code, message);
+    hasError ||= !isWarning;
+  };
+  Object.assign(composer, { onError });
 }
 
 /** What a node comes to with its aliases written out. */

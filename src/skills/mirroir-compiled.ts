@@ -8,7 +8,7 @@ import { fingerFor, parsePhrase } from "./phrases.js";
 
 export const NEWEST_MIRROIR_FORMAT = 6;
 
-export const mirroirStepSchema = z.object({
+const mirroirStepSchema = z.object({
   index: z.int(),
   type: z.string(),
   label: z.string().nullish(),
@@ -17,7 +17,7 @@ export const mirroirStepSchema = z.object({
     .nullish(),
 });
 
-export const mirroirCompiledSchema = z.object({
+const mirroirCompiledSchema = z.object({
   version: z.int().min(1).max(NEWEST_MIRROIR_FORMAT),
   source: z.looseObject({ sha256: z.string() }),
   steps: z.array(mirroirStepSchema).min(1),

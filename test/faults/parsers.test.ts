@@ -198,6 +198,7 @@ describe("past a limit, a file is refused", () => {
     ["an alias of nothing", "a: b\nc: *hunter2", 2, /^(?!.*hunter2).*must be in quotes/],
     ["a long key", `a: b\n? ${"k".repeat(1025)}\n: c`, 2, /key has over 1024 characters/],
     ["a long key by an alias", `a: &a ${"k".repeat(1025)}\n*a : c`, 2, /key has over 1024 characters/],
+    ["many faults", `a: b\nc: "${"\\q".repeat(4000)}"\nd: @`, 2, /bad dq escape/],
     ["a key twice", "a: b\nc: d\na: e", 3, /duplicate key/],
     ["a second document", "a: b\n... \nc: d", undefined, /multiple docs|not a Maestro flow/],
   ])("YAML with %s", ([, yaml, line, why]) => {

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -147,6 +148,11 @@ describe("the list of runs", () => {
       space.write(join(root, "index.json"), content);
       expect(listRuns(root)).toEqual(runs);
     }
+    rmSync(join(root, "index.json"));
+    execFileSync("mkfifo", [join(root, "index.json")]);
+    expect(listRuns(root)).toEqual(runs);
+    rmSync(newer);
+    expect(locateRun(root, "last", root)).toBe(path);
     rmSync(dirname(newer), { recursive: true });
     expect(listRuns(root)).toEqual(runs.slice(1));
   });
@@ -181,7 +187,8 @@ describe("the list of runs", () => {
     for (const name of [id, id.slice(0, 6), "last", dirname(path), path]) expect(locate(name)).toBe(path);
     await record(space, [look]);
     expect(() => locate(id.slice(0, 2))).toThrow(/begins 2 ids.*Give more of it/);
-    expect(() => locate("nonsense")).toThrow(/No run is named "nonsense".*reprise runs/);
+    for (const name of ["nonsense", "a".repeat(300), join(path, "below"), "a\0b"])
+      expect(() => locate(name)).toThrow(/^No run is named ".*reprise runs/);
   });
 
   test("gains no run from a command or a connection that only reads journals", async () => {
