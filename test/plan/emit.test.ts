@@ -5,6 +5,8 @@ import { parse } from "yaml";
 import { emitterFor } from "../../src/runtime/plan/emit/index.js";
 import { blockOf, scenarioText } from "../../src/runtime/plan/emit/scenario-text.js";
 import { loadSetup } from "../../src/runtime/setup.js";
+import { servePages } from "../effects/targets/web/harness.js";
+import { hasBrowser } from "../support/browser.js";
 import { sessionIn } from "../support/session.js";
 import { noFrames, skillOf, workspace } from "../support/workspace.js";
 import { load } from "./support.js";
@@ -134,6 +136,61 @@ test("a page's flow becomes selectors that name what was touched", () => {
   );
   expect(() => write([beats[0], { step: { type: "screenshot", name: " " } }])).toThrow(/cannot hold it/);
 });
+
+test("on a page, Return and Tab in a text are keys, and a measure's swipe is the wheel's", () => {
+  const field = (value) => ({
+    elements: [{ text: "Note", role: "field", state: ["focused"], value, box: {} }],
+  });
+  const linesOf = (beat) =>
+    blockOf([{ step: { type: "launch" } }, beat], "Shop", { type: "web", url: "http://shop.test/" }).lines;
+  const typing = (text, before, after) =>
+    linesOf({ step: { type: "type", text }, before: field(before), after: field(after) }).map(
+      ([, value]) => value.text ?? `<${value}>`,
+    );
+  expect(typing("a\tb\n", "", "")).toEqual(["a", "<tab>", "b", "<return>"]);
+  expect(typing("a\nb", "", "a b")).toEqual(["a\nb"]);
+  expect(typing("new", "selected", "new")).toEqual(["new"]);
+  const action = { type: "swipe", path: "left" };
+  expect(linesOf({ step: { type: "measure", name: "m", action, label: "End" } })).toMatchObject([
+    ["measure", { action: "swipe:right", until: "text=End >> visible=true >> nth=0" }],
+  ]);
+});
+
+test.skipIf(!hasBrowser())(
+  "reprise run passes a page's flow of keys, dialogs and a swipe",
+  async () => {
+    const site = await servePages();
+    const url =
+      site.page(`<form onsubmit="say(q.value); return false"><input id="q" placeholder="Query"></form>
+    <button onclick="say(confirm('Really sure?') + ' ' + prompt('Who?', 'Eve'))">Ask</button>
+    <p id="out" style="position: fixed"></p><div style="height: 3000px"></div>
+    <script>const say = (text) => out.append(text + " "); addEventListener("scroll", () => say("moved"), { once: true })</script>`);
+    const space = workspace(noFrames);
+    const session = sessionIn(space, `web:${url}`);
+    const calls = [
+      ["generate_skill", { action: "start", app_name: "Desk", goals: ["Ask"] }],
+      ["tap", { text: "Query" }],
+      ...["milk\n", "ab"].map((text) => ["type_text", { text }]),
+      ["press_key", { key: "delete" }],
+      ["type_text", { text: "c\n" }],
+      ["tap", { text: "Ask" }],
+      ["press_key", { key: "return" }],
+      ["type_text", { text: "Ada" }],
+      ["tap", { text: "OK" }],
+      ["swipe", { from_x: 600, from_y: 500, to_x: 600, to_y: 200 }],
+      ["generate_skill", { action: "finish", app_name: "Desk", emit: true }],
+    ];
+    for (const [name, args] of calls)
+      expect(await session.call(name, args)).toMatchObject({ isError: false });
+    await session.end();
+    const file = ".mirroir/apps/desk/scenarios/ask.web.yaml";
+    space.write(file, `${space.read(file)}  - wait_for: milk milkac true Ada moved\n`);
+    const { code, stdout } = await space.reprise("run");
+    await site.close();
+    expect(code, stdout + space.read(file)).toBe(0);
+  },
+  120_000,
+);
 
 const club = `---
 app: Club

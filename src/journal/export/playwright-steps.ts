@@ -24,7 +24,7 @@ export interface Shot {
 export const isOnWeb = ({ before, after }: Shot) => (after ?? before)?.url !== undefined;
 
 /** An alert, confirm or prompt, which the web target lays out itself: its buttons have this size. */
-function showsNativeDialog(screen: Screen | undefined): boolean {
+export function showsNativeDialog(screen: Screen | undefined): boolean {
   const [first, last] = [screen?.elements[0], screen?.elements.at(-1)];
   const isOurs = last?.text === "OK" && last.box.w === 88 && last.box.h === 36;
   return isOurs && screen?.dialog !== undefined && first?.box.y === Math.floor(screen.size.h / 8) + 16;

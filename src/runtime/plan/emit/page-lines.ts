@@ -1,20 +1,25 @@
+import { showsNativeDialog } from "../../../journal/export/playwright-steps.js";
+import { swipeDirection } from "../../../model/describe.js";
 import { InputError } from "../../../model/errors.js";
 import { isControl, type Role, type Screen } from "../../../model/screen.js";
 import { withoutSecrets } from "../../../model/secret.js";
-import type { Aim } from "../../../model/step.js";
+import type { Aim, Step } from "../../../model/step.js";
+import { selectorKind } from "../../../screen/selector.js";
 import { escapeVariables } from "../../../skills/variables.js";
 import { labelOf, line, plainLine, plainLines, type Beat, type Line } from "./flow.js";
+import { typingLines } from "./typing.js";
 
 // A skill's label is matched loosely, among what is on the screen. On a page it is a selector: exact, and over the whole document.
 
-const READS_AS_SELECTOR = /^([[#.:>*]|(role|text|xpath|css|id|data-testid)=)/;
+/** A recorded swipe is named by the finger, and a page's by the wheel. */
+const wheelTurns = { up: "down", down: "up", left: "right", right: "left" } as const;
 const ariaRoles: Partial<Record<Role, string>> = {
   ...{ button: "button", link: "link", tab: "tab", checkbox: "checkbox", radio: "radio", switch: "switch" },
   ...{ select: "combobox", option: "option", slider: "slider", field: "textbox", password: "textbox" },
 };
 
 const inQuotes = (text: string) => `"${text.replace(/["\\]/g, "\\$&")}"`;
-const whole = (text: string) => (READS_AS_SELECTOR.test(text) ? `text=${inQuotes(text)}` : text);
+const whole = (text: string) => (selectorKind(text) === "label" ? text : `text=${inQuotes(text)}`);
 
 function partial(text: string): string {
   // Each of these would end the selector or change its kind.
@@ -50,6 +55,14 @@ function touched(aim: Aim, { before, element }: Beat): string {
 }
 
 function checked(label: string, screens: (Screen | undefined)[]): string {
+  const now = screens.find(Boolean);
+  // Only its whole text reaches the browser's own dialog; any other selector dismisses that.
+  const said =
+    showsNativeDialog(now) &&
+    now?.elements
+      .map(({ text }) => escapeVariables(text))
+      .find((text) => text.toLowerCase().includes(label.toLowerCase()));
+  if (said) return said;
   const named = screens
     .flatMap((screen) => screen?.elements ?? [])
     .filter(({ text }) => escapeVariables(text) === label);
@@ -57,6 +70,24 @@ function checked(label: string, screens: (Screen | undefined)[]): string {
   return named.some((element) => isControl(element) || element.role === "image")
     ? whole(label)
     : partial(label);
+}
+
+/** A gesture, or a timed one, in the words of a page. */
+function gesture<Kind extends Step>(step: Kind): Kind {
+  const exact = (aim: Aim) => ({ text: whole(labelOf(aim).text) });
+  if (step.type === "tap") return { ...step, aim: { ...step.aim, ...exact(step.aim) } };
+  if (step.type === "drag") return { ...step, from: exact(step.from), to: exact(step.to) };
+  if (step.type !== "swipe") return step;
+  return { ...step, path: wheelTurns[typeof step.path === "string" ? step.path : swipeDirection(step.path)] };
+}
+
+/** A scenario answers the browser's own dialog by its buttons. Any key would dismiss it. */
+function inDialog([verb, value]: Line, dialog: Screen): Line {
+  if (verb !== "press_key") return [verb, value];
+  const canCancel = dialog.elements.some(({ role, text }) => role === "button" && text === "Cancel");
+  if (value === "return" || value === "escape")
+    return ["tap", value === "escape" && canCancel ? "Cancel" : "OK"];
+  throw new InputError("it edits a prompt's answer with keys");
 }
 
 function addressLine(address: string | undefined, step: string): Line {
@@ -72,6 +103,7 @@ export function pageLines(beats: Beat[], home: string | undefined): Line[] {
     const [last, next] = [beats[at - 1]?.step, beats[at + 1]?.step];
     const acted = beats.slice(0, at).findLast((earlier) => earlier.after);
     const seen = [beat.before, acted?.after, acted?.before];
+    const dialog = showsNativeDialog(beat.before) ? beat.before : undefined;
     switch (step.type) {
       case "launch":
         return last?.type === "reset_app" ? [] : [addressLine(home ?? after?.url, step.type)];
@@ -86,20 +118,12 @@ export function pageLines(beats: Beat[], home: string | undefined): Line[] {
         return [line(step.type, { label: touched(step.aim, beat), duration_ms })];
       }
       case "clear_field":
-        return next?.type === "type" ? [] : [line("type", { text: "", into: ":focus" })];
-      case "type": {
-        // Here typing replaces what a field holds.
-        const start = beats.findLastIndex((other, index) => index < at && other.step.type !== "type") + 1;
-        const text = beats
-          .slice(start, at + 1)
-          .map((other) =>
-            other.step.type === "type" && typeof other.step.text === "string" ? other.step.text : "",
-          );
-        const isAimed = isInField && beats[start - 1]?.step.type === "tap";
-        return next?.type === "type"
-          ? []
-          : [line("type", { text: text.join(""), into: isAimed ? undefined : ":focus" })];
-      }
+        return next?.type === "type" ? [] : [line("type", { text: "", into: dialog ? "Answer" : ":focus" })];
+      case "type":
+        if (dialog) return typingLines(beats, at, () => "Answer").map((one) => inDialog(one, dialog));
+        return typingLines(beats, at, (start) =>
+          isInField && beats[start - 1]?.step.type === "tap" ? undefined : ":focus",
+        );
       case "scroll_to":
         // A tap brings its element into view.
         if (next?.type === "tap" && labelOf(next.aim).text === step.label) return [];
@@ -114,14 +138,18 @@ export function pageLines(beats: Beat[], home: string | undefined): Line[] {
         return [[isGone ? "assert_not_visible" : step.type, { label, last: true, state, timeout_s }]];
       }
       case "press_key":
-        return plainLines(beat);
+        return plainLines(beat).map((one) => (dialog ? inDialog(one, dialog) : one));
+      case "measure": {
+        const until = checked(step.label, [after]);
+        const label = selectorKind(until) === "label" ? until : `${until} >> nth=0`;
+        return [plainLine({ ...step, action: gesture(step.action), label })];
+      }
       case "swipe":
       case "drag":
       case "open_url":
       case "screenshot":
-      case "measure":
       case "remember":
-        return [plainLine(step)];
+        return [plainLine(gesture(step))];
       default:
         throw new InputError(`a web block has no ${step.type}`);
     }
