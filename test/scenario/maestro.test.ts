@@ -32,6 +32,8 @@ test.each([
   ["tapOn: { text: 007, repeat: 2, optional: false }", "tap 007", "tap 007"],
   ["tapOn: Price (USD) $5.00?", "tap Price (USD) $5.00?"],
   ["tapOn: '.*\\(1\\) new.*'", "tap (1) new"],
+  ["doubleTapOn: { text: Map, delay: 100 }", "double_tap Map"],
+  ["waitForAnimationToEnd: { timeout: 500 }\n- scroll", "swipe up"],
   ["longPressOn: { text: Row }", "long_press Row"],
   ["eraseText: 2", "press_key delete", "press_key delete"],
   ["eraseText", ...Array(50).fill("press_key delete")],
@@ -49,10 +51,12 @@ test("a scroll goes the way of the finger, and a wait is rounded up", () => {
   const scrolls = ["DOWN", "UP", "RIGHT"].map(
     (way) => `- scrollUntilVisible: { element: A, direction: ${way} }\n`,
   );
-  const waits = "- assertVisible: A\n- extendedWaitUntil: { visible: { text: A }, timeout: 2001 }";
+  const waits =
+    "- assertVisible: A\n- extendedWaitUntil: { visible: { text: A }, timeout: 2001 }\n- extendedWaitUntil: { notVisible: A }";
   expect(imported({ "a.yaml": flow(scrolls.join("") + waits) }).scenario.steps.slice(1)).toMatchObject([
     ...["up", "down", "left"].map((direction) => ({ direction })),
     ...[7, 3].map((timeoutSeconds) => ({ type: "wait_for", timeoutSeconds })),
+    { type: "wait_for", label: "A", gone: true },
   ]);
 });
 

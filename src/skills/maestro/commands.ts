@@ -103,6 +103,9 @@ export const translations: Record<string, (value: unknown, setting: Setting) => 
     const { text, repeat = "1" } = fieldsOf(value, "text", "repeat", "delay", "waitToSettleTimeoutMs");
     return times(countOf(repeat, scope, MOST_TAPS), `tap: ${selector(text, scope)}`);
   },
+  doubleTapOn: (value, { scope }) => [
+    `double_tap: ${selector(fieldsOf(value, "text", "delay").text, scope)}`,
+  ],
   longPressOn: (value, { scope }) => [`long_press: ${selector(value, scope)}`],
   inputText: (value, { scope }) => [`type: ${plainText(fieldsOf(value, "text").text, scope)}`],
   eraseText(value, { scope }) {
@@ -126,12 +129,16 @@ export const translations: Record<string, (value: unknown, setting: Setting) => 
     `wait_for: { label: ${selector(value, scope)}, timeout_s: ${ASSERT_SECONDS} }`,
   ],
   extendedWaitUntil(value, { scope }) {
-    const { visible, timeout } = fieldsOf(value, "visible", "timeout");
-    const label = selector(visible, scope);
-    if (timeout === undefined) return [`wait_for: ${label}`];
-    const seconds = Math.max(1, Math.ceil(countOf(timeout, scope, DAY_MS) / 1000));
-    return [`wait_for: { label: ${label}, timeout_s: ${seconds} }`];
+    const { visible, notVisible, timeout } = fieldsOf(value, "visible", "notVisible", "timeout");
+    if (visible !== undefined && notVisible !== undefined)
+      throw new Unsupported("it has both visible and notVisible");
+    const label = selector(visible ?? notVisible, scope);
+    const seconds =
+      timeout === undefined ? 0 : Math.max(1, Math.ceil(countOf(timeout, scope, DAY_MS) / 1000));
+    const keys = `${notVisible === undefined ? "" : ", gone: true"}${seconds ? `, timeout_s: ${seconds}` : ""}`;
+    return [`wait_for: ${keys ? `{ label: ${label}${keys} }` : label}`];
   },
+  waitForAnimationToEnd: (value) => (fieldsOf(value, "timeout"), []),
   assertNotVisible: (value, { scope }) => [`assert_not_visible: ${selector(value, scope)}`],
   // Its other two keys are for Android.
   openLink: (value, { scope }) => [

@@ -70,7 +70,7 @@ export function convertFlow(root: Flow, stem: string, sources: Sources): Convert
     const translate = Object.hasOwn(translations, name) ? translations[name] : undefined;
     if (!translate) {
       const guess = suggestion(name, Object.keys(translations)).replace(/^ Did(.*)\?$/, " (did$1?)");
-      throw new Unsupported(`a scenario has no such step${guess}`);
+      throw new Unsupported(`the import knows no such step${guess}`);
     }
     const steps = translate(value, place);
     spend(Math.max(steps.length - 1, 0), place.flow, line);
