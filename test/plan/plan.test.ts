@@ -123,6 +123,14 @@ describe("a plan", () => {
     expect(chosen(entries[0].sample)).toEqual(["pay.ios.yaml"]);
     expect(warnings).toEqual([expect.stringMatching(/local.yaml:5: .*no entry "shp".*Did you mean "shop"/)]);
     expect(chosen((await firstEntry(space, { local: false })).sample)).toEqual(["cart.yaml"]);
+    for (const [text, value] of [
+      ["", "f"],
+      ["# env:\n\n  # F: 3\n", "f"],
+      ["env: { F: '3' }", "3"],
+    ]) {
+      space.write(".mirroir/mirroir.local.yaml", text);
+      expect((await firstEntry(space)).sample.env.F).toBe(value);
+    }
   });
 
   test.each([

@@ -89,7 +89,11 @@ function overridden(entry: Entry, by: Entry): Entry {
 export function readPlanFile(plan: Source, overrides?: Source): PlanFile {
   const read = readDocument(plan.text, planSchema, { file: plan.file });
   const { env, entries: planned } = partsIn(read);
-  const local = overrides && readDocument(overrides.text, overridesSchema, { file: overrides.file });
+  // It is one person's scratch file, which is often left with every line commented out.
+  const local =
+    overrides && /^\s*[^\s#]/m.test(overrides.text)
+      ? readDocument(overrides.text, overridesSchema, { file: overrides.file, mayLackVersion: true })
+      : undefined;
   const changes = local ? partsIn(local) : { env: {}, entries: [] };
   const isSame = (one: Entry, other: Entry) => one.name === other.name && one.tier === other.tier;
   const unmatched = changes.entries
