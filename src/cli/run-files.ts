@@ -39,7 +39,7 @@ export function validate(selection: Selection, { json }: RunFlags): number {
   return RUN_EXIT.pass;
 }
 
-export function emit(selection: Selection, { json }: RunFlags, { cwd, env }: Invocation): number {
+export function emit(selection: Selection, { json }: RunFlags, { cwd, env, vars }: Invocation): number {
   const all = checked(selection);
   const onWeb = all.filter(({ scenario }) => scenario.browsers.length > 0);
   if (onWeb.length === 0)
@@ -50,7 +50,8 @@ export function emit(selection: Selection, { json }: RunFlags, { cwd, env }: Inv
   const { browserPath } = loadSettings(placesFor(cwd, env), env, (warning) => log(`reprise: ${warning}`));
   const emitted = onWeb.map(({ path, stem, lookup, suite: { name, sample, isAlone } }) => {
     const folder = folders.of(path, stem, isAlone ? undefined : sample?.folder, name);
-    return emitPlaywright(path, { folder, lookup, boot: sample?.boot, env, browserPath });
+    const given = { boot: sample?.boot, vars: { ...sample?.vars, ...vars }, processEnv: sample?.env };
+    return emitPlaywright(path, { folder, lookup, env, browserPath, ...given });
   });
   for (const { spec, config, warnings } of emitted) {
     warnings.forEach((warning) => log(`reprise: ${warning}`));

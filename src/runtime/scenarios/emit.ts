@@ -4,14 +4,14 @@ import { findBrowser, missingBrowserAdvice } from "../../effects/targets/web/fin
 import { writeWhole } from "../../journal/files.js";
 import { InputError, messageOf } from "../../model/errors.js";
 import type { Boot, Scenario } from "../../model/scenario.js";
-import { soundsSecret } from "../../model/secret.js";
 import { decodeText } from "../../model/text.js";
 import { liesInRange } from "../../skills/plan/versions.js";
-import { splitAt, type Variable } from "../../skills/playwright/code.js";
+import { splitAt } from "../../skills/playwright/code.js";
 import { CONFIG_FILE, writeConfig } from "../../skills/playwright/config.js";
 import { scenarioSpec } from "../../skills/playwright/scenario.js";
+import { isSecret, Marks } from "../../skills/playwright/marks.js";
 import { parseScenario } from "../../skills/scenario/parse.js";
-import { isVariableName, placeholder, type Lookup } from "../../skills/variables.js";
+import type { Lookup } from "../../skills/variables.js";
 import { readTextFile } from "../config/model-access.js";
 
 export interface EmitOptions {
@@ -19,17 +19,15 @@ export interface EmitOptions {
   folder: string;
   lookup: Lookup;
   boot?: Boot;
+  /** The plan's and the command line's, for the secrets among them. */
+  vars?: Record<string, string>;
+  /** The plan's `env`, which every process gets. */
+  processEnv?: Record<string, string>;
   env: Record<string, string | undefined>;
   browserPath?: string;
   /** What the scenario's relative paths start from. By default, this process's folder. */
   cwd?: string;
 }
-
-/** A shorter value would be found inside other words. */
-const SHORTEST_SECRET = 4;
-
-/** PWD is the shell's folder. */
-const isSecret = (name: string) => soundsSecret(name) && isVariableName(name) && name !== "PWD";
 
 /** Writes a scenario as a spec and a config for Playwright Test, and gives their paths. */
 export function emitPlaywright(
@@ -39,8 +37,13 @@ export function emitPlaywright(
   const { cwd = process.cwd(), env, browserPath } = options;
   const folder = resolve(cwd, options.folder);
   const source = readSource(resolve(cwd, file));
-  const marks = new Marks(source);
-  const boot = options.boot && withoutSecrets(options.boot, env, marks);
+  const marks = new Marks(source, [options.boot?.env, options.processEnv, env, options.vars]);
+  const boot = options.boot && {
+    ...options.boot,
+    command: marks.hide(options.boot.command),
+    env: marks.hideIn(options.boot.env),
+  };
+  const processEnv = marks.hideIn(options.processEnv ?? {});
   const scenario = parseMarked(source, file, options.lookup, boot, marks);
   for (const { name } of scenario.needs) marks.all.set(`\${${name}}`, { name });
   for (const name of Object.values(scenario.uses).flat())
@@ -52,6 +55,7 @@ export function emitPlaywright(
   } = scenarioSpec(scenario, {
     file: basename(file),
     boot,
+    processEnv,
     split: splitAt(marks.all),
     fromSpec: (path) => relative(folder, resolve(cwd, path)).replaceAll(sep, "/") || ".",
   });
@@ -86,26 +90,6 @@ function readSource(path: string): string {
   }
 }
 
-/** Plain words that stand for variables while the scenario is parsed, so that no secret is ever in its steps. */
-class Marks {
-  readonly all = new Map<string, Variable>();
-  private stem = "variable";
-
-  constructor(private readonly source: string) {
-    while (source.includes(this.stem)) this.stem += "x";
-  }
-
-  /** An address must still look like one. A fallback is the file's own text, and no secret. */
-  for(name: string, value = ""): string {
-    const mark = `${/^https?:/.test(value) ? "http://" : ""}${this.stem}0${name}0${this.stem}`;
-    const fallback = [...this.source.matchAll(placeholder)].find(
-      (use) => use[1] === name && use[2] !== undefined,
-    )?.[2];
-    this.all.set(mark, { name, fallback });
-    return mark;
-  }
-}
-
 function parseMarked(
   source: string,
   file: string,
@@ -117,7 +101,10 @@ function parseMarked(
     return parseScenario(
       source,
       file,
-      (name) => (isSecret(name) ? marks.for(name, lookup(name)) : lookup(name)),
+      (name) => {
+        const value = lookup(name);
+        return isSecret(name) ? marks.for(name, value) : value && marks.hide(value);
+      },
       boot,
     );
   } catch (error) {
@@ -128,25 +115,6 @@ function parseMarked(
       `${error.message}\nA variable that is named like a secret is read when the spec runs, so it can stand only for a text. Rename it.`,
     );
   }
-}
-
-/** A sample's boot comes with its variables filled in. */
-function withoutSecrets(boot: Boot, env: EmitOptions["env"], marks: Marks): Boot {
-  const secrets = Object.entries({ ...boot.env, ...env })
-    .flatMap(([name, value]) =>
-      value && value.length >= SHORTEST_SECRET && isSecret(name) ? [{ name, value }] : [],
-    )
-    .map(({ name, value }) => [value, { name }] as const);
-  const split = splitAt(new Map(secrets));
-  const hidden = (text: string) =>
-    split(text)
-      .map((piece) => (typeof piece === "string" ? piece : marks.for(piece.name)))
-      .join("");
-  const own = Object.entries(boot.env).map(([name, value]) => {
-    const marked = hidden(value);
-    return [name, isSecret(name) && value !== "" && marked === value ? marks.for(name) : marked] as const;
-  });
-  return { ...boot, command: hidden(boot.command), env: Object.fromEntries(own) };
 }
 
 /** Node looks for packages from the spec's folder upward, so those of another folder need a link there. */

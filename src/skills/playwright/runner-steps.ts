@@ -14,6 +14,8 @@ import { inFrontLine } from "./web-steps.js";
 export interface Stage {
   code: Code;
   boot?: Boot;
+  /** What every process gets besides the environment. */
+  processEnv: Record<string, string>;
   /** A path of the scenario's, as one from the spec's folder. */
   fromSpec: (path: string) => string;
   /** Such as `login.yaml:7`. */
@@ -122,7 +124,7 @@ function spawnLines(step: StepOf<"spawn">, stage: Stage): string[] {
   const kept = typeof step.stdout === "object" ? step.stdout : undefined;
   const options = objectOf({
     cwd: pathOf(step.cwd ?? boot?.cwd ?? ".", stage),
-    env: textsOf({ ...boot?.env, ...step.env }, code),
+    env: textsOf({ ...stage.processEnv, ...boot?.env, ...step.env }, code),
     ...{ port: step.port, lifeSeconds: step.timeoutSeconds, expectExit: step.expectExit },
     logsStdout: step.stdout === false ? false : undefined,
     stdoutFile: kept && "file" in kept ? pathOf(kept.file, stage) : undefined,

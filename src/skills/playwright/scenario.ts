@@ -11,6 +11,7 @@ export interface Surroundings {
   /** The scenario's file, as comments name it. */
   file: string;
   boot?: Boot;
+  processEnv: Stage["processEnv"];
   split: (text: string) => Piece[];
   fromSpec: Stage["fromSpec"];
 }
@@ -25,7 +26,7 @@ export interface ScenarioSpec {
 /** A scenario as one test. What Playwright cannot do is a comment, an annotation and a gap. */
 export function scenarioSpec(
   scenario: Scenario,
-  { file, boot, split, fromSpec }: Surroundings,
+  { file, boot, processEnv, split, fromSpec }: Surroundings,
 ): ScenarioSpec {
   const { steps, origins, blocks } = scenario;
   const code = new Code(split);
@@ -33,7 +34,7 @@ export function scenarioSpec(
   const blockOf = (index: number) => blocks.findLast(({ at }) => at <= index);
   const isOffPage = (step: Step, index: number) =>
     !isChore(step) && step.type !== "mark" && blockOf(index)?.surface !== "web";
-  const stage = { code, boot, fromSpec, spawned: [] };
+  const stage = { code, boot, processEnv, fromSpec, spawned: [] };
 
   function linesOf({ step, index, children, otherwise }: StepNode): string[] {
     if (isChore(step)) return choreLines(step, { ...stage, place: placeOf(index) });
