@@ -175,3 +175,10 @@ describe.skipIf(!hasProgram(spawnSync("git", ["--version"]).status === 0, "Insta
     expect(readdirSync(packs)).toEqual([]);
   });
 });
+
+test("an idle entry whose archetype cannot be pinned is a warning, since --locked will fail", async () => {
+  const space = workspace();
+  space.write(".mirroir/mirroir.yaml", planOf("name: a, archetypes: [kit/chat], skip: true"));
+  expect((await load(space)).warnings).toEqual([expect.stringMatching(/not installed.*--locked fails/)]);
+  await expect(load(space, { lock: "locked" })).rejects.toThrow("no pin that fits kit/chat");
+});

@@ -67,7 +67,7 @@ export async function settleLock(references: Reference[], needed: Set<string>, a
     throw faultsIn([...stale, `Run once without --${around.lock}, and commit the lock.`]);
 
   const archetypes = new Map<string, Archetype | InputError>();
-  const [pins, changed]: [Pin[], string[]] = [[], []];
+  const [pins, remarks]: [Pin[], string[]] = [[], []];
   for (const reference of distinct) {
     const held = heldOf(reference);
     const writes = around.writes && needed.has(reference.written);
@@ -77,16 +77,19 @@ export async function settleLock(references: Reference[], needed: Set<string>, a
     const isChanged = held && fresh && held.pin.resolved.checksum !== fresh.resolved.checksum;
     const isAccepted = isChanged && around.lock === "rewrite";
     if (isChanged && !isAccepted)
-      changed.push(
+      remarks.push(
         `${held.place}: The checksum of ${reference.written} has changed since it was pinned. If its files were meant to change, run \`reprise run accept\` and commit the lock.`,
       );
     const pin = isAccepted ? fresh : (held?.pin ?? fresh);
     if (pin) pins.push(pin);
+    // No entry will report it, and --locked would go on asking for a run that pins nothing.
+    else if (found instanceof InputError && !needed.has(reference.written))
+      remarks.push(`${found.message} Until then it has no pin, and --locked fails.`);
   }
-  if (isStrict && changed.length > 0) throw faultsIn(changed);
+  if (isStrict && remarks.length > 0) throw faultsIn(remarks);
   const isCurrent =
     locked?.length === pins.length && pins.every((pin) => locked.some((held) => sameJson(held.pin, pin)));
   const writing =
     around.writes && !isStrict && !isCurrent && (await orFault(() => writeTreeFile(file, lockText(pins))));
-  return { archetypes, warnings: [...changed, ...(writing instanceof InputError ? [writing.message] : [])] };
+  return { archetypes, warnings: [...remarks, ...(writing instanceof InputError ? [writing.message] : [])] };
 }

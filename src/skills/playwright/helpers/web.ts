@@ -111,7 +111,7 @@ async function tap(web: Web, selector: string, { last, ...how }: Seek & { delay?
     }
     await target.click(options);
     web.hasOpenList = isList;
-    if (opensTab && !signal.aborted) await sleep(5000, undefined, { signal }).catch(() => {});
+    if (opensTab && !signal.aborted) await sleep(10_000, undefined, { signal }).catch(() => {});
   };
   await inFront(web, click, (dialog) => {
     if (!says(dialog, selector)) return undefined;
