@@ -12,6 +12,7 @@ export const limitRows = [
   ["A skill, a compiled file, a settings file and the like, on disk", limits.LARGEST_FILE_MB, "MB"],
   ["A snapshot", limits.LARGEST_SNAPSHOT_MB, "MB"],
   ["One line of a journal", limits.LARGEST_EVENT_MB, "MB"],
+  ["The arguments of one call", limits.LARGEST_CALL_MB, "MB"],
   ["A Markdown or YAML text, also with its aliases written out", limits.LONGEST_TEXT, "characters"],
   ["Its lines", limits.MOST_LINES, ""],
   [

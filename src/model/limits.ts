@@ -3,6 +3,8 @@
 export const LARGEST_FILE_MB = 64;
 export const LARGEST_SNAPSHOT_MB = 400;
 export const LARGEST_EVENT_MB = 32;
+/** One line of a journal may hold an argument several times. */
+export const LARGEST_CALL_MB = 8;
 export const DEEPEST_FOLDER = 12;
 
 export const LONGEST_TEXT = 2_000_000;

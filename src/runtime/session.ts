@@ -11,6 +11,7 @@ import { JournalFailure, JournalWriter } from "../journal/writer.js";
 import { InputError, Refusal } from "../model/errors.js";
 import type { EventOf, JournalEvent, Unstamped } from "../model/event.js";
 import type { JobOutcome } from "../model/job.js";
+import { LARGEST_CALL_MB } from "../model/limits.js";
 import { SnapshotError } from "../model/snapshot.js";
 import { takeSnapshot, unlistedInspectTool } from "../tools/inspect/index.js";
 import type { InspectQuery } from "../tools/inspect/query.js";
@@ -108,6 +109,8 @@ export class Session {
       if (this.closing) throw new InputError("reprise is shutting down.");
       const refusal = this.refusalOf(tool);
       if (refusal) throw new InputError(refusal);
+      if (Buffer.byteLength(JSON.stringify(args ?? {})) > LARGEST_CALL_MB * 2 ** 20)
+        throw new InputError(`The arguments take over ${LARGEST_CALL_MB} MB. Divide the call.`);
       return tool.kind === "job"
         ? await this.serve(tool, args, options)
         : await this.answer(tool, args, options);

@@ -6,6 +6,7 @@ import { JournalReader } from "../../src/journal/reader.js";
 import { listRuns, locateRun } from "../../src/journal/runs.js";
 import { show } from "../../src/journal/show.js";
 import { JournalWriter, screenId } from "../../src/journal/writer.js";
+import { LARGEST_EVENT_MB } from "../../src/model/limits.js";
 import { replay } from "../../src/runtime/replay.js";
 import { back, launch, look, record } from "../support/session.js";
 import { asLines, eventsIn, workspace } from "../support/workspace.js";
@@ -115,6 +116,13 @@ describe("a journal", () => {
     expect(await show(new JournalReader(space.write("resaved.jsonl", resave(text))), {})).toEqual(
       await show(new JournalReader(path), {}),
     );
+  });
+
+  test("stays readable after a call that one line could not hold", async () => {
+    const path = await record(workspace(), ["a".repeat(LARGEST_EVENT_MB * 2 ** 20), look]);
+    const { steps } = await show(new JournalReader(path), {});
+    expect(steps.map(({ status }) => status)).toEqual(["failed", "passed"]);
+    expect(steps[0].message).toBe("The arguments take over 8 MB. Divide the call.");
   });
 
   test("gives a screen again after thousands of others", async () => {
