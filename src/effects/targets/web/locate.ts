@@ -93,6 +93,9 @@ async function findBySelector(
 ): Promise<Found | undefined> {
   const malformed = (why: string) => ({ frame, match: { count: 0, visible: false, malformed: why } });
   if (!selector.trim()) return malformed("it is empty.");
+  const kind = selectorKind(selector);
+  const plainly = kind !== "engine" && (await frame.call("matchPlainly", selector, query, kind === "label"));
+  if (plainly) return { frame, match: plainly };
   let sent: number;
   try {
     sent = await locatorOf(page, selector).evaluateAll(announce, { signal: FOUND, inFrame: IN_A_FRAME });
@@ -100,11 +103,11 @@ async function findBySelector(
     return PAGE_WENT.test(messageOf(error)) ? undefined : malformed(firstLine(error));
   }
   if (sent === IN_A_FRAME) return malformed("selectors do not lead into frames.");
-  const match = await frame.call("match", query, sent, selectorKind(selector) === "label");
+  const match = await frame.call("match", query, sent, kind === "label");
   return match && { frame, match };
 }
 
-function locatorOf(page: Page, selector: string): Locator {
+export function locatorOf(page: Page, selector: string): Locator {
   if (selectorKind(selector) !== "label") return page.locator(selector);
   const exact = { exact: true };
   const escaped = selector.replace(/["\\\n\r\f]/g, (sign) => `\\${sign.charCodeAt(0).toString(16)} `);

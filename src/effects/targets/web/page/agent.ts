@@ -55,6 +55,7 @@ export function createAgent(parts: Parts, signals: Signals, maxValueLength: numb
     names,
     reaching,
     filling,
+    parts.createPlainSearch(tree, parts.createPlainNames(tree)),
   );
 
   function read(view: Box | null): Reading {

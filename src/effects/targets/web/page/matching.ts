@@ -3,12 +3,13 @@ import type { Point, Role, ScreenElement } from "../../../../model/screen.js";
 import type { Filling } from "./filling.js";
 import type { Geometry } from "./geometry.js";
 import type { Names } from "./names.js";
+import type { PlainSearch } from "./plain-search.js";
 import type { Reaching } from "./reaching.js";
 import type { Roles } from "./roles.js";
 import type { Tree } from "./tree.js";
 import type { Signals } from "./types.js";
 
-/** Says what a selector has hit. Playwright finds the elements in the page's own world, and sends each an event. */
+/** Says what a selector has hit. Where Playwright must find the elements, it does so in the page's own world and sends each an event. */
 export function createMatching(
   signals: Signals,
   geometry: Geometry,
@@ -17,6 +18,7 @@ export function createMatching(
   names: Names,
   reaching: Reaching,
   filling: Filling,
+  { search, textIn, spaced }: PlainSearch,
 ) {
   const { plain } = tree;
   const MOST_LISTED = 8;
@@ -65,19 +67,6 @@ export function createMatching(
     }
     return [...byControl.values()];
   }
-
-  function textIn(node: Node): string {
-    if (node instanceof Text) return node.data;
-    if (!(node instanceof Element) || tree.matches(node, "script, style, noscript")) return "";
-    if (node instanceof HTMLInputElement) return /^(submit|button)$/.test(node.type) ? node.value : "";
-    return [...plain(node).childNodes, ...(plain(node).shadowRoot?.childNodes ?? [])].map(textIn).join("");
-  }
-
-  const spaced = (text: string): string =>
-    text
-      .replace(/[\u200b\u00ad]/g, "")
-      .replace(/\s+/g, " ")
-      .trim();
 
   function describe(hit: Element, at?: Point): ScreenElement {
     const source = controlOf(hit);
@@ -152,23 +141,34 @@ export function createMatching(
     return { count: 1, visible: isVisible(hit), element: describe(hit, at), ...hindrance };
   }
 
+  /** `near` is not yet ranked. */
+  async function matchAmong(all: Element[], query: Query, asLabel: boolean): Promise<Match> {
+    const hits = query.last ? all.slice(-1) : asLabel ? distinct(all) : all;
+    const [hit] = hits;
+    if (!hit) return { count: 0, visible: false, near: candidates(asLabel) };
+    if (hits.length === 1) return matchOf(hit, query);
+    return {
+      count: hits.length,
+      visible: hits.some(isVisible),
+      hits: hits.slice(0, MOST_LISTED).map(outline),
+    };
+  }
+
   return {
     /** Writing a document anew removes its listeners, so each read asks for this. */
     listen: () => addEventListener(signals.found, onFound, true),
-    /** Nothing if fewer hits have come than were sent, since the page has changed. `near` is not yet ranked. */
-    async match(query: Query, sent: number, asLabel: boolean): Promise<Match | undefined> {
+    /** Nothing where the search is Playwright's to make. */
+    matchPlainly(selector: string, query: Query, asLabel: boolean): Promise<Match> | undefined {
+      const all = search(selector, asLabel);
+      chosen = undefined;
+      return all && matchAmong(all, query, asLabel);
+    },
+    /** Nothing if fewer hits have come than were sent, since the page has changed. */
+    match(query: Query, sent: number, asLabel: boolean): Promise<Match> | undefined {
       const all = offered.splice(0);
       chosen = undefined;
       if (all.length !== sent || all.some((each) => !plain(each).isConnected)) return undefined;
-      const hits = query.last ? all.slice(-1) : asLabel ? distinct(all) : all;
-      const [hit] = hits;
-      if (!hit) return { count: 0, visible: false, near: candidates(asLabel) };
-      if (hits.length === 1) return matchOf(hit, query);
-      return {
-        count: hits.length,
-        visible: hits.some(isVisible),
-        hits: hits.slice(0, MOST_LISTED).map(outline),
-      };
+      return matchAmong(all, query, asLabel);
     },
     matchFocus(query: Query): Promise<Match> | Match {
       const focused = tree.focused();

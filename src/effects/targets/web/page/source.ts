@@ -15,6 +15,8 @@ import { markElements } from "./mark-elements.js";
 import { createMatching } from "./matching.js";
 import { createMeasures } from "./measures.js";
 import { createNames } from "./names.js";
+import { createPlainNames } from "./plain-names.js";
+import { createPlainSearch } from "./plain-search.js";
 import { createPlain } from "./plain.js";
 import { createPruning } from "./pruning.js";
 import { createReaching } from "./reaching.js";
@@ -42,6 +44,8 @@ const parts = {
   createMeasures,
   createNames,
   createPlain,
+  createPlainNames,
+  createPlainSearch,
   createPruning,
   createReaching,
   createReader,
