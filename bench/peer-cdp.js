@@ -1,4 +1,4 @@
-// The floor under any tool: Chromium's protocol over a pipe, with no library, no MCP, no waiting and no journal.
+// The floor under any tool: Chromium's protocol over a pipe, with no library, no MCP and no journal.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -75,6 +75,7 @@ export async function withRawPage({ program, folder, url, size }, work) {
     return await work({
       click,
       read: () => run(readVisible),
+      letTasksRun: () => run(() => globalThis.scheduler.postTask(() => 0, { priority: "background" })),
       picture: () => send("Page.captureScreenshot", { format: "jpeg", quality: 80, optimizeForSpeed: true }),
       async enter(text) {
         await send("Input.insertText", { text });

@@ -81,14 +81,25 @@ const sides = {
       };
       return { ...(await work(tap)), bytes: bytes() };
     }),
-  raw: (folder, url, items, work) =>
+  // The work of a tap: see what is there now, click, let the page run what it has queued, and see the result.
+  raw: overCdp(async (page, selector) => {
+    await page.read();
+    await page.click(selector);
+    await page.letTasksRun();
+    return page.read();
+  }),
+  bare: overCdp((page, selector) => page.click(selector).then(page.read)),
+};
+
+function overCdp(tap) {
+  return (folder, url, items, work) =>
     withRawPage({ program, folder, url, size: SIZE }, async (page) => {
       await page.read();
       if (items.length > 0) await page.click("#new-todo");
       for (const item of items) await page.enter(item);
-      return work(({ selector }) => page.click(selector).then(page.read), page.picture);
-    }),
-};
+      return work(({ selector }) => tap(page, selector), page.picture);
+    });
+}
 
 function counting(server) {
   let bytes = 0;
@@ -145,9 +156,9 @@ const ms = (value) => `${value < 100 ? value.toFixed(1) : Math.round(value)} ms`
 
 export default async function () {
   assert(program, "Install Chromium, or set REPRISE_BROWSER_PATH.");
-  const [faster, nearRaw, lighter] = [[], [], []];
+  const [faster, nearRaw, nearBare, lighter] = [[], [], [], []];
   for (const page of pages) {
-    const { ours, theirs, raw } = await onEachSide(Object.keys(sides), page, (...ways) =>
+    const { ours, theirs, raw, bare } = await onEachSide(Object.keys(sides), page, (...ways) =>
       timeTaps(page, ...ways),
     );
     for (const [key, pace, least] of [
@@ -157,6 +168,7 @@ export default async function () {
       const cells = (other) => [`${page.name}, ${pace}`, ms(ours[key]), ms(other[key])];
       faster.push({ cells: cells(theirs), ratio: theirs[key] / ours[key], goal: { least } });
       nearRaw.push({ cells: cells(raw), ratio: ours[key] / raw[key], goal: { most: 3 } });
+      nearBare.push({ cells: cells(bare), ratio: ours[key] / bare[key] });
     }
     const cells = [page.name, `${ours.bytes} B`, `${theirs.bytes} B`];
     lighter.push({ cells, ratio: ours.bytes / theirs.bytes, goal: { most: 0.25 } });
@@ -164,6 +176,7 @@ export default async function () {
   const heads = ["", "reprise", "@playwright/mcp"];
   report(`A tap and the screen after it, median of ${TAPS}`, heads, faster);
   report("The same against raw CDP", ["", "reprise", "raw CDP"], nearRaw);
+  report("And against a bare click and read", ["", "reprise", "bare CDP"], nearBare);
   report("All replies of the whole task", heads, lighter);
 
   const { ours, theirs } = await onEachSide(["ours", "theirs"], { folder: "bench/late" }, timeLateAnswers);
