@@ -22,12 +22,13 @@ function eventIn(line: string): JournalEvent | undefined {
   return eventSchema.safeParse(tryJson(line.trim())).data;
 }
 
-export function firstEvent(path: string): JournalEvent | undefined {
+/** Its header, and the event after that. Either is undefined where it cannot be read. */
+export function firstEvents(path: string): (JournalEvent | undefined)[] {
   for (let length = EDGE_BYTES; ; length *= 8) {
     const bytes = readBytes(path, 0, length);
-    const end = bytes.indexOf("\n");
-    if (end >= 0 || bytes.length < length || length > LONGEST_HEADER)
-      return eventIn(bytes.toString("utf8", 0, end < 0 ? undefined : end));
+    const lines = bytes.toString().split("\n", 3);
+    if (lines.length === 3 || bytes.length < length || length > LONGEST_HEADER)
+      return lines.slice(0, 2).map(eventIn);
   }
 }
 

@@ -1,12 +1,14 @@
 import { readdirSync, statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import { z } from "zod";
 import { codeOf, InputError } from "../model/errors.js";
 import type { EventOf } from "../model/event.js";
 import { quote } from "../model/text.js";
 import { cacheFile } from "./cache-file.js";
-import { endOf, firstEvent, lastResumer, type End } from "./edges.js";
+import { endOf, firstEvents, lastResumer, type End } from "./edges.js";
 import { EVENTS_FILE, statusWithoutEnd } from "./files.js";
+
+const MOST_NAMED = 5;
 
 const summarySchema = z.object({
   status: z.enum(["running", "done", "failed", "interrupted"]),
@@ -14,6 +16,8 @@ const summarySchema = z.object({
   startedAt: z.string(),
   command: z.string(),
   target: z.string(),
+  /** The skill's file or the scenario's name, where the command played only that. */
+  subject: z.string().optional(),
 });
 const indexSchema = z.object({
   runs: z.record(z.string(), summarySchema),
@@ -79,14 +83,16 @@ function sizeOf(path: string): number | undefined {
 /** Undefined if it cannot be opened, as when it has just been deleted. */
 function summarise(path: string): Summary | undefined {
   try {
-    const header = firstEvent(path);
+    const [header, first] = firstEvents(path);
     if (header?.type !== "start") {
       const [events, startedAt] = [endOf(path).events, statSync(path).mtime.toISOString()];
       return { status: "interrupted", events, startedAt, command: "unreadable", target: "" };
     }
     const { startedAt, command, target } = header;
     const { status, events } = standingOf(path, header);
-    return { status, events, startedAt, command, target };
+    const name = first?.type === "call" && /^(test|run)$/.test(command) ? first.args.name : undefined;
+    const subject = typeof name !== "string" ? undefined : command === "test" ? basename(name) : name;
+    return { status, events, startedAt, command, target, ...(subject && { subject }) };
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     return undefined;
@@ -119,6 +125,11 @@ export function locateRun(root: string, name: string, cwd: string): string {
   if (file !== undefined) return file;
   const [id, ...others] = name === "" ? [] : ids.filter((candidate) => candidate.startsWith(name));
   if (id === undefined) {
+    const held = runsWithin(path).map((each) => quote(join(name, each), Infinity));
+    if (name !== "" && held.length > 0)
+      throw new InputError(
+        `${quote(name)} is no run, but holds ${held.slice(0, MOST_NAMED).join(", ")}. Give one of those.`,
+      );
     throw new InputError(
       `No run is named ${quote(name)}. Give an id from \`reprise runs\`, "last", or the path of a run's folder or ${EVENTS_FILE}.`,
     );
@@ -131,9 +142,18 @@ export function locateRun(root: string, name: string, cwd: string): string {
   return join(root, id, EVENTS_FILE);
 }
 
+/** As in the folder of a test's results. */
+function runsWithin(folder: string): string[] {
+  try {
+    return runIds(folder).filter((id) => sizeOf(join(folder, id, EVENTS_FILE)));
+  } catch {
+    return [];
+  }
+}
+
 export function runsText(runs: RunListing[]): string {
   if (runs.length === 0) return "There are no runs yet.";
-  const line = ({ id, status, events, command, target }: RunListing) =>
-    `${id}  ${status.padEnd(11)} ${String(events).padStart(6)} events  ${command}${target && ` on ${quote(target).slice(1, -1)}`}`;
+  const line = ({ id, status, events, command, target, subject }: RunListing) =>
+    `${id}  ${status.padEnd(11)} ${String(events).padStart(6)} events  ${command}${subject ? ` ${quote(subject)}` : ""}${target && ` on ${quote(target).slice(1, -1)}`}`;
   return runs.map(line).join("\n");
 }

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { JournalReader } from "../../src/journal/reader.js";
-import { listRuns, locateRun } from "../../src/journal/runs.js";
+import { listRuns, locateRun, runsText } from "../../src/journal/runs.js";
 import { show } from "../../src/journal/show.js";
 import { JournalWriter, screenId } from "../../src/journal/writer.js";
 import { LARGEST_EVENT_MB } from "../../src/model/limits.js";
@@ -197,6 +197,17 @@ describe("the list of runs", () => {
     expect(() => locate(id.slice(0, 2))).toThrow(/begins 2 ids.*Give more of it/);
     for (const name of ["nonsense", "a".repeat(300), join(path, "below"), "a\0b"])
       expect(() => locate(name)).toThrow(/^No run is named ".*reprise runs/);
+    space.write("results/buy_run/events.jsonl", "{}");
+    expect(() => locate("results")).toThrow('"results" is no run, but holds "results/buy_run".');
+  });
+
+  test("names the skill that a test played", async () => {
+    const space = workspace();
+    space.write("flows/go home.md", "## Steps\n1. Press Home\n");
+    await space.reprise("test", "flows/go home.md", "--target", "sim");
+    const runs = listRuns(join(space.home, "journal"));
+    expect(runs).toMatchObject([{ status: "done", subject: "go home.md" }]);
+    expect(runsText(runs)).toContain('test "go home.md" on sim');
   });
 
   test("gains no run from a command or a connection that only reads journals", async () => {
