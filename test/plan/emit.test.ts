@@ -141,15 +141,25 @@ test("on a page, Return and Tab in a text are keys, and a measure's swipe is the
   const field = (value) => ({
     elements: [{ text: "Note", role: "field", state: ["focused"], value, box: {} }],
   });
-  const linesOf = (beat) =>
-    blockOf([{ step: { type: "launch" } }, beat], "Shop", { type: "web", url: "http://shop.test/" }).lines;
-  const typing = (text, before, after) =>
-    linesOf({ step: { type: "type", text }, before: field(before), after: field(after) }).map(
-      ([, value]) => value.text ?? `<${value}>`,
-    );
+  const linesOf = (...beats) =>
+    blockOf([{ step: { type: "launch" } }, ...beats], "Shop", { type: "web", url: "http://shop.test/" })
+      .lines;
+  const typing = (text, before, after, ...earlier) =>
+    linesOf(...earlier.map((step) => ({ step })), {
+      step: { type: "type", text },
+      before: field(before),
+      after: field(after),
+    }).map(([, value]) => value.text ?? `<${value}>`);
   expect(typing("a\tb\n", "", "")).toEqual(["a", "<tab>", "b", "<return>"]);
   expect(typing("a\nb", "", "a b")).toEqual(["a\nb"]);
   expect(typing("new", "selected", "new")).toEqual(["new"]);
+  expect(typing("Ada", "A", "Ada")).toEqual(["Ada"]);
+  expect(typing("da\n", "A", "")).toEqual(["Ada", "<return>"]);
+  const press = (key, ...modifiers) => ({ type: "press_key", key, modifiers });
+  for (const selecting of [press("tab"), press("a", "control"), { type: "type", text: "\t" }])
+    expect(typing("Ada\n", "Eve", "", selecting).slice(1)).toEqual(["Ada", "<return>"]);
+  // Tab into a field of several lines selects nothing.
+  expect(typing("more", "Some ", "Some more", press("tab")).slice(1)).toEqual(["Some more"]);
   const action = { type: "swipe", path: "left" };
   expect(linesOf({ step: { type: "measure", name: "m", action, label: "End" } })).toMatchObject([
     ["measure", { action: "swipe:right", until: "text=End >> visible=true >> nth=0" }],
@@ -176,7 +186,11 @@ test.skipIf(!hasBrowser())(
       ["tap", { text: "Ask" }],
       ["press_key", { key: "return" }],
       ["type_text", { text: "Ada" }],
-      ["tap", { text: "OK" }],
+      ["tap", { text: "Answer" }],
+      ["type_text", { text: "m\n" }],
+      ["tap", { text: "Ask" }],
+      ["tap", { text: "Cancel" }],
+      ["type_text", { text: "Bo\n" }],
       ["swipe", { from_x: 600, from_y: 500, to_x: 600, to_y: 200 }],
       ["generate_skill", { action: "finish", app_name: "Desk", emit: true }],
     ];
@@ -184,7 +198,7 @@ test.skipIf(!hasBrowser())(
       expect(await session.call(name, args)).toMatchObject({ isError: false });
     await session.end();
     const file = ".mirroir/apps/desk/scenarios/ask.web.yaml";
-    space.write(file, `${space.read(file)}  - wait_for: milk milkac true Ada moved\n`);
+    space.write(file, `${space.read(file)}  - wait_for: milk milkac true Adam false Bo moved\n`);
     const { code, stdout } = await space.reprise("run");
     await site.close();
     expect(code, stdout + space.read(file)).toBe(0);

@@ -1,5 +1,7 @@
+import { showsNativeDialog } from "../../../journal/export/playwright-steps.js";
 import { InputError } from "../../../model/errors.js";
 import { hasState, type Screen } from "../../../model/screen.js";
+import { isCheck } from "../../../model/step.js";
 import { tidy } from "../../../model/text.js";
 import { escapeVariables } from "../../../skills/variables.js";
 import { line, type Beat, type Line } from "./flow.js";
@@ -28,6 +30,19 @@ function heldOn(screen: Screen | undefined): string {
   return escapeVariables(field?.value ?? "");
 }
 
+/** Whether the field's text was selected as typing began: a prompt's suggestion, or after Tab or select-all. */
+function isSelected(beats: Beat[], start: number): boolean {
+  const earlier = beats.slice(0, start).filter(({ step }) => !isCheck(step));
+  if (showsNativeDialog(beats[start]?.before)) {
+    const last = earlier.findLast(({ step, element }) => step.type !== "tap" || element?.text !== "Answer");
+    return !showsNativeDialog(last?.before) || !/[^\n]$/.test(textOf(last) ?? "");
+  }
+  const last = earlier.at(-1);
+  if (last?.step.type !== "press_key") return textOf(last)?.endsWith("\t") ?? false;
+  const { key, modifiers } = last.step;
+  return key === "tab" || (key === "a" && modifiers.some((one) => one === "command" || one === "control"));
+}
+
 /** The steps for the text that ends with this beat. `into` is absent where it goes to what was last tapped. */
 export function typingLines(
   beats: Beat[],
@@ -45,8 +60,9 @@ export function typingLines(
   // A field of several lines keeps the breaks as text.
   const isOneValue = /\n./s.test(text) && !text.includes("\t") && tidy(after).includes(tidy(text));
   const [first = "", ...rest] = isOneValue ? [text] : text.split(/([\n\t])/);
-  // What was selected has been replaced. After a key, the field may hold anything.
-  const kept = rest.length > 0 || after.startsWith(before) ? before : "";
+  // After a key, the field may hold anything.
+  const looksReplaced = after === first || (rest.length === 0 && !after.startsWith(before));
+  const kept = after !== before + first && (looksReplaced || isSelected(beats, start)) ? "" : before;
   return [
     ...(first === "" ? [] : [line("type", { text: kept + first, into: intoAt(start) })]),
     ...rest.filter(Boolean).map((piece): Line => {
