@@ -217,7 +217,11 @@ ${UNSEEN}  - assert_log: { id: session, pattern: "(?i)post /echo$", flags: m }
     await agent.ok("type_text", { text: "Alice" });
     await agent.tap("Password");
     await agent.ok("type_text", { text: SECRETS.PASSWORD });
-    for (const label of ["Size", "Large", "Gift", "Greet", "Plain", "Forget", "OK"]) await agent.tap(label);
+    const tapThenCheck = (labels: string[], label: string) =>
+      agent.ok("run_steps", { steps: [...labels.map((tap) => ({ tap })), { assert_visible: label }] });
+    await tapThenCheck(["Size"], "Large");
+    await tapThenCheck(["Large", "Gift", "Greet", "Plain", "Forget"], "Sure?");
+    await agent.tap("OK");
     await agent.ok("tap", {
       ref: elementsIn(await agent.look()).findLast(({ text }) => text === "Open").ref,
     });
@@ -315,6 +319,13 @@ ${UNSEEN}  - assert_log: { id: session, pattern: "(?i)post /echo$", flags: m }
     expect(results.desk.status, output).toBe("passed");
     expect(user.read("specs/desk.spec.ts")).toContain('byRole(page, "button", "Open", env.WHO).click()');
     expect(user.read("specs/desk.spec.ts")).toContain("`Opened ${env.WHO}`");
+  });
+
+  test("a session's checks of an open list or dialog are named as not run", () => {
+    expect(user.read("specs/desk.spec.ts").match(/(?<=NOT RUN: ).*/g)).toEqual([
+      'assert_visible "Large": the list was open.',
+      `assert_visible "Sure?": the browser's dialog was open.`,
+    ]);
   });
 
   test("a task passes whose controls have no names", () => {

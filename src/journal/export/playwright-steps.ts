@@ -19,6 +19,8 @@ export interface Shot {
   before?: Screen;
   after?: Screen;
   element?: ScreenElement;
+  /** It is a step of the run, not one that the export added. */
+  wasAsked?: boolean;
 }
 
 export const isOnWeb = ({ before, after }: Shot) => (after ?? before)?.url !== undefined;
@@ -42,7 +44,10 @@ export function shotLines(shots: Shot[], code: Code, locators: Locators): string
       continue;
     }
     // Playwright answers a dialog from a listener, which the action that raises it sets.
-    if (showsNativeDialog(isCheck(step) ? (after ?? before) : before)) continue;
+    if (showsNativeDialog(isCheck(step) ? (after ?? before) : before)) {
+      lines.push(...uncheckedLines([shot], "the browser's dialog", code));
+      continue;
+    }
     if (!isOpen && !startsAfresh(step))
       lines.push(`await ${code.page}.goto(${locators.written((before ?? after)?.url ?? "")});`);
     if (!isCheck(step)) lines.push(...answerLines(shots.slice(index), code));
@@ -50,11 +55,12 @@ export function shotLines(shots: Shot[], code: Code, locators: Locators): string
     const option = choice === undefined ? undefined : shots[choice]?.element;
     if (choice !== undefined && option && element && before) {
       lines.push(
+        ...uncheckedLines(shots.slice(index, choice), "the list", code),
         `await ${code.call("choose", locators.of(element, before), locators.written(option.text))};`,
       );
       // Choosing waits for the list to close.
-      const next = shots[choice + 1]?.step;
-      index = choice + (next?.type === "wait_for" && next.gone ? 1 : 0);
+      const next = shots[choice + 1];
+      index = choice + (next?.step.type === "wait_for" && next.step.gone && !next.wasAsked ? 1 : 0);
     } else if (step.type === "launch" || step.type === "reset_app") {
       const url = locators.written(after?.url ?? "");
       const forgets = step.type === "reset_app" && isOpen;
@@ -67,6 +73,13 @@ export function shotLines(shots: Shot[], code: Code, locators: Locators): string
     isOpen = true;
   }
   return lines;
+}
+
+/** The spec opens and closes such a thing in one go, and so cannot look at it. */
+function uncheckedLines(shots: Shot[], open: string, code: Code): string[] {
+  return shots.flatMap(({ step, wasAsked }) =>
+    wasAsked && isCheck(step) ? code.gap(`${stepText(step.type, step.label)}: ${open} was open.`) : [],
+  );
 }
 
 /** The tap that chose from the list which this step opened. */

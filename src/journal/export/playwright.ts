@@ -97,10 +97,10 @@ function marksOf(replacements: Replacements): Map<string, Piece> {
 function shotsOf(recorded: Recorded[], journal: Journal): Shot[] {
   const screen = (id: string | undefined) => (id === undefined ? undefined : journal.screen(id));
   let last: Omit<Shot, "step"> = {};
-  return recorded.map(({ step, fact }) => {
+  return recorded.map(({ step, fact, opens }) => {
     if (!fact) return { ...last, step };
     last = { before: screen(fact.before), after: screen(fact.after) };
-    return { ...last, step, element: fact.element };
+    return { ...last, step, element: fact.element, wasAsked: !opens };
   });
 }
 
