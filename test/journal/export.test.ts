@@ -101,6 +101,24 @@ describe("export", () => {
     ]);
   });
 
+  test("keeps a tap whose dialog told of its work, and drops one whose dialog was declined", async () => {
+    const app = workspace().write(
+      "APP.md",
+      `---\napp: Notes\n---\n\n## Simulator\n- root: note\n
+## Simulator Screen note\n- title: Note\n- element button: "Save" → saved\n- element button: "Delete" → sure\n- element row: "About" → about\n
+## Simulator Screen about\n- title: About\n- back: note\n
+## Simulator Dialog saved\n- title: Saved\n- buttons: Close\n
+## Simulator Dialog sure\n- title: Really?\n- buttons: Cancel, Yes\n`,
+    );
+    const calls = [launch("Notes"), "Save", "Close", "Delete", "Cancel", "About"];
+    const { steps } = await exported(calls, { target: `sim:${app}` });
+    expect(steps.filter((step) => step.startsWith("Tap"))).toEqual([
+      'Tap "Save"',
+      'Tap "Close"',
+      'Tap "About"',
+    ]);
+  });
+
   test("keeps a round trip that is all that was done", async () => {
     expect((await exported([launch("Settings"), ["press_home"]])).steps).toContain("Press Home");
   });

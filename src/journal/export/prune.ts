@@ -34,6 +34,7 @@ const LONGEST_TRIP = 100;
 /** These may do their work without showing it. */
 const committing =
   /\b(save|copy|add|apply|submit|confirm|refresh|sync|start|stop|done|ok|yes|like|vote)\b|^(turn|enable|disable|(de)?activate|accept|approve|mark|set|(un)?(subscribe|follow|mute|block))\b/i;
+const declining = /^(cancel|no|not now)$/i;
 const retreating = /^(back|go back|[<‹←] ?.*|cancel|close|dismiss|no|not now|[x×✕]|home)$/i;
 
 /** Leaves out failed calls, actions that changed nothing, and trips that came back to where they began. */
@@ -154,7 +155,8 @@ function tripLength(kept: Scene[], last: Scene, isHovered: IsHovered): number {
   if (!last.after || !isWayBack(last)) return 0;
   for (let length = 1; length <= Math.min(kept.length, LONGEST_TRIP); length++) {
     const scene = kept[kept.length - length];
-    if (!scene?.before || !onlyNavigates(scene, last.after)) return 0;
+    const next = kept[kept.length - length + 1] ?? last;
+    if (!scene?.before || !onlyNavigates(scene, next, last.after)) return 0;
     // Two items can lead to screens that look alike, so going back and in again is not a round trip.
     if (looksAlike(scene.before, last.after, isHovered)) return isRetreat(scene) ? 0 : length;
   }
@@ -174,17 +176,24 @@ function isWayBack(scene: Scene): boolean {
   return crossesOver || isRetreat(scene) || isScroll(scene);
 }
 
-function isLink({ role, text }: ScreenElement): boolean {
-  return role === "link" && !committing.test(text) && !isDestructive(text, role);
+function doesWork({ role, text }: ScreenElement): boolean {
+  return committing.test(text) || isDestructive(text, role);
+}
+
+function isLink(element: ScreenElement): boolean {
+  return element.role === "link" && !doesWork(element);
 }
 
 /** `end` is the screen that the trip came back to. */
-function onlyNavigates(scene: Scene, end: Screen): boolean {
+function onlyNavigates(scene: Scene, next: Scene, end: Screen): boolean {
   const { move, before, after } = scene;
   const { step, element } = move.fact;
   if (step.type !== "tap") return step.type === "launch" || isRetreat(scene) || isScroll(scene);
   if (!element || !before || !after) return false;
-  if (before.dialog === undefined ? after.dialog !== undefined : isRetreat(scene)) return true;
+  // A dialog that is only closed may have told of work that was done, such as "Saved".
+  if (before.dialog === undefined && after.dialog !== undefined)
+    return !doesWork(element) || declining.test(next.move.fact.element?.text ?? "");
+  if (before.dialog !== undefined && isRetreat(scene)) return true;
   if (hasSameName(before, after)) {
     // What changes a page is work. A filter or a tab is not, if the trip's end shows it undone.
     const isChosen = after.elements.some(
@@ -193,9 +202,7 @@ function onlyNavigates(scene: Scene, end: Screen): boolean {
     return (element.role === "tab" || (isLink(element) && isChosen)) && hasSameName(before, end);
   }
   if (isRetreat(scene) || element.role === "tab") return true;
-  return (
-    element.role !== "button" && !committing.test(element.text) && !isDestructive(element.text, element.role)
-  );
+  return element.role !== "button" && !doesWork(element);
 }
 
 /** Whether two screens have one title and one heading, whatever their addresses. */
