@@ -1,6 +1,7 @@
-import { existsSync, rmSync } from "node:fs";
+import fs, { existsSync, rmSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { JournalReader } from "../../src/journal/reader.js";
 import { replay } from "../../src/runtime/replay.js";
 import { back, launch, record, sessionIn, type } from "../support/session.js";
@@ -111,6 +112,27 @@ describe("reprise explore", () => {
     expect((await explored(space, space.target, "Library", { output_dir: "/usr/out" })).reply.text).toContain(
       "A tool writes only under",
     );
+  });
+
+  test("files are still its own after a write that was cut short", async () => {
+    const space = librarySpace();
+    const explore = async () => (await explored(space, space.target, "Library", { output_dir: "out" })).reply;
+    await explore();
+    space.write("library/APP.md", appOf("Library", { ...library, films: ["Films", "home"] }));
+    const { renameSync } = fs;
+    const disk = vi.spyOn(fs, "renameSync").mockImplementation((from, to) => {
+      if (to.endsWith("map.mmd")) throw new Error("the disk is full");
+      renameSync(from, to);
+    });
+    const mendDisk = () => (disk.mockRestore(), syncBuiltinESMExports());
+    onTestFinished(mendDisk);
+    syncBuiltinESMExports();
+    expect((await explore()).text).toContain("the disk is full");
+    mendDisk();
+    space.write("library/APP.md", appOf("Library", { ...library, films: ["Movies", "home"] }));
+    expect((await explore()).text).not.toContain("was not replaced");
+    expect(space.read("out/map.mmd")).toContain("Movies");
+    expect(space.read("out/map.json")).not.toContain("replacing");
   });
 
   test("a screen's text stays text in skills, file names, Mermaid and the twin", async () => {
@@ -277,6 +299,15 @@ describe("ordinary runs", () => {
     rmSync(dirname(second), { recursive: true });
     space.write(join(space.home, "maps.json"), "{ damaged");
     expect(await titles()).toHaveLength(6);
+  });
+
+  test("may be deleted once an exploration has seen their screens", async () => {
+    const space = librarySpace();
+    const first = await record(space, [launch("Library"), "Films"], space.target);
+    await explored(space, space.target, "Library", { fresh: false });
+    rmSync(dirname(first), { recursive: true });
+    expect(await space.reprise("map", "--target", space.target, "-o", "out")).toMatchObject({ code: 0 });
+    await expectSkillsToPass(space, join(space.cwd, "out"), space.target);
   });
 
   test("add a row that lies below the fold, and no way that depends on what was typed", async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../model/errors.js";
@@ -110,7 +111,10 @@ export function dayOf({ header }: JournalReader, t: number): string {
 export async function screensOf({ map, target }: Chart, root: string, own?: JournalReader): Promise<Screens> {
   const journals: JournalReader[] = [];
   for (const id of map.runs) {
-    const journal = id === own?.header.id ? own : new JournalReader(join(root, id, EVENTS_FILE));
+    const path = join(root, id, EVENTS_FILE);
+    // The map may need nothing of a run that has been deleted.
+    if (id !== own?.header.id && !existsSync(path)) continue;
+    const journal = id === own?.header.id ? own : new JournalReader(path);
     if (journal !== own) await journal.read(() => {});
     journals.push(journal);
   }

@@ -14,7 +14,9 @@ import { skillsOf, withoutFeeds, type MadeSkill } from "./skills.js";
 import { twinOf } from "./twin.js";
 
 const MAP_FILE = "map.json";
-const filesSchema = z.object({ files: z.record(z.string(), z.string()) });
+const hashes = z.record(z.string(), z.string());
+/** `replacing` is there only until every file has been written. */
+const filesSchema = z.object({ files: hashes, replacing: hashes.optional() });
 
 export interface Written {
   folder: string;
@@ -31,11 +33,11 @@ export async function writeChart(chart: Chart, screens: Screens, folder: string)
   const textAt = (file: string) =>
     existsSync(join(folder, file)) ? decodeText(readFileSync(join(folder, file))) : undefined;
   try {
-    const earlier = filesSchema.safeParse(tryJson(textAt(MAP_FILE) ?? "")).data?.files;
+    const earlier = filesSchema.safeParse(tryJson(textAt(MAP_FILE) ?? "")).data;
     if (!earlier && textAt(MAP_FILE) !== undefined) throw new Error(`its ${MAP_FILE} is not a map of ours`);
     const isOurs = (file: string) => {
       const text = textAt(file);
-      return text === undefined || earlier?.[file] === sha256(text);
+      return text === undefined || [earlier?.files[file], earlier?.replacing?.[file]].includes(sha256(text));
     };
     const skills = skillsOf(chart, screens);
     const texts = new Map([
@@ -47,13 +49,20 @@ export async function writeChart(chart: Chart, screens: Screens, folder: string)
       .filter(([file, text]) => !isOurs(file) && textAt(file) !== text)
       .map(([file]) => file);
     for (const file of kept) texts.delete(file);
-    for (const file of Object.keys(earlier ?? {})) {
+    for (const file of Object.keys(earlier?.files ?? {})) {
       if (file !== basename(file) || texts.has(file) || !isOurs(file)) continue;
       for (const stale of [file, compiledPathOf(file)]) rmSync(join(folder, stale), { force: true });
     }
     const files = Object.fromEntries([...texts].map(([file, text]) => [file, sha256(text.normalize("NFC"))]));
-    writeWhole(join(folder, MAP_FILE), `${JSON.stringify({ ...outlineOf(chart), files }, null, 2)}\n`, 0o666);
+    const outline = { ...outlineOf(chart), files };
+    const writeMap = (replacing?: Record<string, string>) =>
+      writeWhole(join(folder, MAP_FILE), `${JSON.stringify({ ...outline, replacing }, null, 2)}\n`, 0o666);
+    // Wherever this is cut short, the old files and the new are both known as ours.
+    writeMap(
+      earlier && Object.fromEntries([...texts.keys()].map((file) => [file, sha256(textAt(file) ?? "")])),
+    );
     for (const [file, text] of texts) writeWhole(join(folder, file), text, 0o666);
+    if (earlier) writeMap();
     const steady = withoutFeeds(screens, chart.map);
     const written = skills.filter(({ file }) => texts.has(file));
     for (const { file, text, recorded } of written)
