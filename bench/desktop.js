@@ -1,6 +1,6 @@
 // `observe` against a libatspi walk of the same window, and the size of its reply against a screenshot's.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -121,6 +121,8 @@ async function measure(stage) {
 }
 
 export default function desktop() {
+  const { status } = spawnSync(PYTHON, ["-c", "import gi; gi.require_version('Atspi', '2.0')"]);
+  assert.equal(status, 0, "This benchmark needs Debian's python3-gi and gir1.2-atspi-2.0.");
   return inFolder((folder) =>
     withDisplay((display) =>
       withSession(folder, display, (env) =>
