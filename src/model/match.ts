@@ -41,6 +41,18 @@ export type Query = z.infer<typeof querySchema>;
 export type Match = z.infer<typeof matchSchema>;
 export type Located = z.infer<typeof locatedSchema>;
 
+export const CSS_START = /^[[#.:>*]/;
+export const ENGINE_START = /^(role|text|xpath|css|id|data-testid)=/;
+
+/**
+ * How a scenario's label finds elements on a page: as CSS, through one of Playwright's engines, or as
+ * the union of its exact matches. So `div.card` is a label, and `css=div.card` is not.
+ */
+export function selectorKind(label: string): "css" | "engine" | "label" {
+  if (CSS_START.test(label)) return "css";
+  return ENGINE_START.test(label) ? "engine" : "label";
+}
+
 /** How long a step with selectors waits, unless it says otherwise. */
 export const SELECTOR_WAIT_MS = 30_000;
 

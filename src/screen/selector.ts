@@ -1,21 +1,10 @@
 import type { Fault } from "../model/job.js";
-import type { Match } from "../model/match.js";
+import { selectorKind, type Match } from "../model/match.js";
 import { quote } from "../model/text.js";
-
-export type SelectorKind = "css" | "engine" | "label";
 
 const ONLY_ON_SCREEN =
   "The screen lists that name, but a selector finds neither what is in a frame nor a name that comes from a " +
   "title, id or class. For those names use CSS, such as [title=Close] or .close.";
-
-/**
- * How a scenario's label finds elements on a page: as CSS, through one of Playwright's engines, or as
- * the union of its exact matches. So `div.card` is a label, and `css=div.card` is not.
- */
-export function selectorKind(label: string): SelectorKind {
-  if (/^[[#.:>*]/.test(label)) return "css";
-  return /^(role|text|xpath|css|id|data-testid)=/.test(label) ? "engine" : "label";
-}
 
 /** Why a selector does not stand for one element, if it does not. */
 export function matchFault(selector: string, match: Match): Fault | undefined {

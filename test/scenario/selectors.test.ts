@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Session } from "../../src/runtime/session.js";
 import { loadSetup } from "../../src/runtime/setup.js";
-import { selectorKind } from "../../src/screen/selector.js";
+import { selectorKind } from "../../src/model/match.js";
 import { sealStep } from "../../src/skills/seal.js";
 import { runSteps } from "../../src/tools/batches.js";
 import { servePages } from "../effects/targets/web/harness.js";

@@ -1,7 +1,7 @@
+import { selectorKind } from "../../model/match.js";
 import { hasState, touchPoint, type Screen, type ScreenElement } from "../../model/screen.js";
 import { expectsAbsence, isCheck, isPress, type Aim, type Step, type StepOf } from "../../model/step.js";
 import { elementAt, labelFor, sameBox, shows } from "../../screen/find.js";
-import { selectorKind } from "../../screen/selector.js";
 import { dropped, type Dropped, type Scene } from "./prune.js";
 
 export const ONLY_IN_SCENARIOS = "only a scenario can have this step";

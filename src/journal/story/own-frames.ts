@@ -1,4 +1,5 @@
 import type { JournalEvent } from "../../model/event.js";
+import { screenToPicture } from "../../model/frames.js";
 
 /**
  * The frame of each screen, where it was taken within `part`. A run keeps one frame for screens with the same
@@ -19,7 +20,7 @@ export function framesTakenIn(part: JournalEvent[], run: JournalEvent[]): Map<st
 
 /** The screen that a run takes a frame of at this event, unless it has one. */
 function picturedAt(event: JournalEvent): string | undefined {
-  if (event.type === "step") return event.actions > 0 ? event.after : event.before;
+  if (event.type === "step") return screenToPicture(event);
   const value = event.type === "result" && event.status === "ok" ? event.value : undefined;
   return value?.type === "observe" && value.ocr ? value.screen : undefined;
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Locator, Page } from "playwright-core";
 import { messageOf, Refusal } from "../../../model/errors.js";
-import type { Located, Match, Query } from "../../../model/match.js";
+import { selectorKind, type Located, type Match, type Query } from "../../../model/match.js";
 import type { Screen } from "../../../model/screen.js";
 import { tidy } from "../../../model/text.js";
 import { likeliest } from "../../../screen/find.js";
-import { matchFault, selectorKind } from "../../../screen/selector.js";
+import { matchFault } from "../../../screen/selector.js";
 import type { Patience } from "../target.js";
 import { firstLine } from "./connect.js";
 import type { Frame } from "./frame.js";

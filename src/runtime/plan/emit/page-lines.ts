@@ -1,10 +1,10 @@
 import { showsNativeDialog } from "../../../journal/export/playwright-steps.js";
 import { swipeDirection } from "../../../model/describe.js";
 import { InputError } from "../../../model/errors.js";
+import { selectorKind } from "../../../model/match.js";
 import { isControl, type Role, type Screen } from "../../../model/screen.js";
 import { withoutSecrets } from "../../../model/secret.js";
 import type { Aim, Step } from "../../../model/step.js";
-import { selectorKind } from "../../../screen/selector.js";
 import { escapeVariables } from "../../../skills/variables.js";
 import { labelOf, line, plainLine, plainLines, type Beat, type Line } from "./flow.js";
 import { typingLines } from "./typing.js";

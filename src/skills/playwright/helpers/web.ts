@@ -1,3 +1,5 @@
+import { CSS_START, ENGINE_START } from "../../../model/match.js";
+
 /** The source of a scenario's steps. Its file does not say which tap opens a tab, a dialog or a list, so they find out. */
 export const webHelpers = {
   follow: String.raw`
@@ -71,7 +73,7 @@ function says(dialog: Dialog, label: string): boolean {
 
   locate: String.raw`
 function locate(page: Page, selector: string, last = false): Locator {
-  const isLabel = !/^([[#.:>*]|(role|text|xpath|css|id|data-testid)=)/.test(selector);
+  const isLabel = !${CSS_START}.test(selector) && !${ENGINE_START}.test(selector);
   const all = isLabel ? labelled(page, selector) : page.locator(selector);
   return last ? all.last() : all;
 }`,

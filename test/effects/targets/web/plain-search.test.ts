@@ -5,7 +5,7 @@ import { createPlainNames } from "../../../../src/effects/targets/web/page/plain
 import { createPlainSearch } from "../../../../src/effects/targets/web/page/plain-search.js";
 import { createPlain } from "../../../../src/effects/targets/web/page/plain.js";
 import { createTree } from "../../../../src/effects/targets/web/page/tree.js";
-import { selectorKind } from "../../../../src/screen/selector.js";
+import { selectorKind } from "../../../../src/model/match.js";
 import { isSoak } from "../../../support/soak.js";
 import { signal, useBrowser } from "./harness.js";
 
@@ -22,7 +22,7 @@ const STYLE = `<style>
 const LABELS = ["Go", "on", "Go on", "Goon", " Go  on ", "Submit"];
 const CSS = [".pre", "#a > span, *[title=Go]", "[data-test='Go on'] + *", "#b .post", ".pre:visible", "> *"];
 
-const word = fc.constantFrom("Go", "on", " Go", "on ", "Go on", "Go&nbsp;on", "G&shy;o", " ");
+const word = fc.constantFrom("Go", "on", " Go", "on ", "Go on", "Go&nbsp;on", "G&shy;o", "&shy;", " ");
 const worded = (name) => word.map((text) => `${name}="${text}"`);
 const often = (arbitrary) => ({ arbitrary, weight: 12 });
 const seldom = (...values) => ({ arbitrary: fc.constantFrom(...values), weight: 1 });
@@ -97,6 +97,12 @@ test(
   },
   isSoak ? 900_000 : undefined,
 );
+
+test("a name of invisible signs alone is still the name", async () => {
+  await web.show("");
+  const html = `<button aria-label="&shy;"><img alt="Go"></button><a href="#" title="Go">&#8203;</a>`;
+  expect(await searchBothWays(html, ["Go"])).toEqual([{ selector: "Go", ours: [], theirs: [] }]);
+});
 
 test.each([
   ["a shadow tree", `<div id="host"></div><img src="" onerror="host.attachShadow({ mode: 'open' })">`],

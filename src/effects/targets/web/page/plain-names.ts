@@ -12,7 +12,7 @@ export function createPlainNames({ plain, matches }: Tree) {
   const WORDING = /^(span|div|p|h[1-6]|br|b|i|u|em|strong|small|sub|sup|code|kbd|mark|time|picture|source)$/;
   const OTHER_ROLES = /^(tab|menuitem(checkbox|radio)?|checkbox|switch|radio|option|combobox|treeitem)$/;
   const attribute = (element: Element, name: string) => plain(element).getAttribute(name) ?? "";
-  const filled = (text: string) => (/[^\s\u200b\u00ad]/.test(text) ? text : "");
+  const filled = (text: string) => (text.trim() ? text : "");
   const apart = (text: string, { display }: CSSStyleDeclaration) =>
     display === "inline" ? text : ` ${text} `;
 
