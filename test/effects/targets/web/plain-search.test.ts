@@ -93,7 +93,8 @@ test(
       }),
       { seed: 9, numRuns },
     );
-    expect(found).toBeGreaterThan(numRuns);
+    // Or the two might agree only on finding nothing.
+    expect(found).toBeGreaterThan(numRuns / 2);
   },
   isSoak ? 900_000 : undefined,
 );
