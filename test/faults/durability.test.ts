@@ -14,9 +14,9 @@ import { prepareResume } from "../../src/runtime/resume.js";
 import { sharedDisplay } from "../support/desktop.js";
 import { hasAccessibilityBus, hasAll, hasDisplayTools, until } from "../support/display.js";
 import { hasGtk, openGtkApp } from "../support/gtk-app/index.js";
+import { isSoak } from "../support/soak.js";
 import { bin, eventsIn, noFrames, skillOf, workspace } from "../support/workspace.js";
 
-const isSoak = process.env.REPRISE_SOAK === "1";
 const coins = ["Gold", "Silver", "Copper", "Nickel", "Brass"];
 
 /** Each button adds to the phone's own ledger, where a lost or repeated tap would show. */

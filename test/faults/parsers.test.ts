@@ -22,13 +22,13 @@ import { readObstacles } from "../../src/skills/obstacles.js";
 import { fill } from "../../src/skills/variables.js";
 import { liftSecrets } from "../../src/skills/written-secrets.js";
 import { button, label, snapshotOf, view } from "../inspect/views.js";
+import { isSoak } from "../support/soak.js";
 import { skillOf, workspace } from "../support/workspace.js";
 import { mutatedJson, mutatedText } from "./mutations.js";
 import { readers, textAt } from "./readers.js";
 
-const soaks = process.env.REPRISE_SOAK === "1";
-const runs = (numRuns) => (soaks ? { numRuns: numRuns * 20 } : { numRuns, seed: 10 });
-const patience = soaks ? { timeout: 1_800_000 } : {};
+const runs = (numRuns) => (isSoak ? { numRuns: numRuns * 20 } : { numRuns, seed: 10 });
+const patience = isSoak ? { timeout: 1_800_000 } : {};
 const read = (file, text) => readers[file].read(text, file);
 
 /** Each input is read, or refused by a message that has `place`. Both must happen, or the inputs test little. */
