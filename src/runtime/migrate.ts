@@ -59,7 +59,7 @@ export function migrate(files: string[], options: MigrateOptions): Migration[] {
       const text = writeSkill(skill, target);
       if (!sameJson(parseSkill(text, basename(target)).steps, skill.steps))
         throw new InputError(
-          `${from}: a block's label holds a line break or a quote that the other format cannot hold.`,
+          `${from}: its steps would not read the same in the other format. Keep it as it is.`,
         );
       if (dryRun) return { from, to: target, text };
       if (!force && isFile(target) && decodeText(readBytes(target)) !== text)

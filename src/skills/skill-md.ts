@@ -1,12 +1,12 @@
 import { stringify } from "yaml";
-import { nest, type StepNode } from "../model/blocks.js";
+import { endsOf, nest, type StepNode } from "../model/blocks.js";
 import { InputError } from "../model/errors.js";
 import { isObject } from "../model/json.js";
 import { DEEPEST_BLOCK, LONGEST_LINE } from "../model/limits.js";
 import { atLine, BLOCKS_TOO_DEEP, failureIn, TOO_LONG, type Fail } from "./bounds.js";
 import { parseBlockHead, parsePhrase } from "./phrases.js";
 import { notesByStep, readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
-import { writeBlockHead, writePhrase } from "./write-phrase.js";
+import { writeBlockHead, writePhrase, writeWholeBlock } from "./write-phrase.js";
 import { readYaml } from "./yaml.js";
 
 export const stepsHeading = /^\s*#{2,3}\s*steps\s*(?::\s*)?(?:#+\s*)?$/i;
@@ -199,12 +199,27 @@ export function writeSkillMd({ name, app, description, extra, steps, notes = [],
   const notesBefore = (index: number, indent: string) =>
     (noted.get(index) ?? []).map((text) => `${indent}> Note: ${text}`.trimEnd());
   const list = (nodes: StepNode[], indent: string): string[] =>
-    nodes.flatMap(({ step, index, children, otherwise }, position) => [
-      ...notesBefore(index, indent),
-      `${indent}${position + 1}. ${step.type === "condition" || step.type === "repeat" ? writeBlockHead(step) : writePhrase(step)}`,
-      ...list(children, indent + INDENT),
-      ...(otherwise.length > 0 ? [`${indent}${INDENT}Otherwise:`, ...list(otherwise, indent + INDENT)] : []),
-    ]);
+    nodes.flatMap((node, position) => {
+      const { step, index, children, otherwise } = node;
+      const line =
+        step.type === "condition" || step.type === "repeat" ? writeBlockHead(step) : writePhrase(step);
+      const number = `${indent}${position + 1}.`;
+      if (line === undefined) {
+        const within = steps.slice(index, endsOf(step, index).whole);
+        return [
+          ...within.flatMap((_, at) => notesBefore(index + at, indent)),
+          `${number} ${writeWholeBlock(node)}`,
+        ];
+      }
+      return [
+        ...notesBefore(index, indent),
+        `${number} ${line}`,
+        ...list(children, indent + INDENT),
+        ...(otherwise.length > 0
+          ? [`${indent}${INDENT}Otherwise:`, ...list(otherwise, indent + INDENT)]
+          : []),
+      ];
+    });
   const body = [...list(nest(steps), ""), ...notesBefore(steps.length, "")].join("\n");
   // With no heading before it, it would be read as more steps.
   const rest = !appendix || /^##? /.test(appendix) ? appendix : `## Notes\n\n${appendix}`;

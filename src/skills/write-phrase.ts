@@ -1,18 +1,19 @@
+import type { StepNode } from "../model/blocks.js";
 import { stepLabel } from "../model/describe.js";
 import { sameJson } from "../model/json.js";
 import type { Step, StepOf } from "../model/step.js";
 import { chordText } from "./keys.js";
-import { fingerFor, parsePhrase } from "./phrases.js";
+import { fingerFor, parseBlockHead, parsePhrase } from "./phrases.js";
 import { jsonLine, writeVerb } from "./write-verb.js";
 
-/** Characters that would break the line, or that reading the file would change. */
-const unwritable = /[\p{Cc}\u2028\u2029\ufeff]/u;
+/** Without characters that would break the line, or that reading the file would change. */
+const fitsLine = (phrase: string) =>
+  !/[\p{Cc}\u2028\u2029\ufeff]/u.test(phrase) && phrase === phrase.normalize("NFC");
 
 /** A step as a line of a skill: a phrase where that reads back as the same step, else `verb: value`. */
 export function writePhrase(step: Step): string {
   const phrase = phraseFor(step);
-  if (phrase && !unwritable.test(phrase) && phrase === phrase.normalize("NFC") && readsBackAs(phrase, step))
-    return phrase;
+  if (phrase && fitsLine(phrase) && readsBackAs(phrase, step)) return phrase;
   const [verb, value] = writeVerb(step);
   return `${verb}: ${jsonLine(value)}`;
 }
@@ -94,8 +95,34 @@ function phraseFor(step: Step): string | undefined {
   }
 }
 
-/** The line that opens a block. */
-export function writeBlockHead(step: StepOf<"condition" | "repeat">): string {
+/** The line that opens a block, unless no phrase can hold its label. */
+export function writeBlockHead(step: StepOf<"condition" | "repeat">): string | undefined {
+  const head = headFor(step);
+  return fitsLine(head) && parseBlockHead(head)?.label === step.label ? head : undefined;
+}
+
+/** A block with all its steps, as `verb: value`. */
+export function writeWholeBlock(node: StepNode): string {
+  const [verb, value] = verbOf(node);
+  return `${verb}: ${jsonLine(value)}`;
+}
+
+function verbOf({ step, children, otherwise }: StepNode): [verb: string, value: unknown] {
+  const list = (nodes: StepNode[]) =>
+    nodes.length > 0 ? nodes.map((node) => Object.fromEntries([verbOf(node)])) : undefined;
+  if (step.type === "condition") {
+    const test = { [step.negated ? "if_not_visible" : "if_visible"]: step.label };
+    return ["condition", { ...test, then: list(children), else: list(otherwise) }];
+  }
+  if (step.type !== "repeat") return writeVerb(step);
+  const test =
+    step.label === undefined
+      ? { times: step.max }
+      : { [step.negated ? "until_visible" : "while_visible"]: step.label };
+  return ["repeat", { ...test, max: step.max, steps: list(children) }];
+}
+
+function headFor(step: StepOf<"condition" | "repeat">): string {
   if (step.type === "condition") return `If "${step.label}" is ${step.negated ? "NOT " : ""}visible:`;
   if (step.label === undefined) return `Repeat ${step.max} times:`;
   return `Repeat ${step.negated ? "until" : "while"} "${step.label}" is visible (max ${step.max}):`;

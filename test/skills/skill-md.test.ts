@@ -12,6 +12,8 @@ const pieces = [
   " near ",
   " and ",
   "\n",
+  "\u2028",
+  '" is NOT visible',
   "#2",
   "${A}",
   "\\",
@@ -44,6 +46,26 @@ describe("SKILL.md", () => {
       }
     });
     fc.assert(readsBack, { seed: 7, numRuns: 300 });
+  });
+
+  test("so does a block's label, and the notes within it are kept", () => {
+    const notes = [{ before: 2, text: "Deep inside" }];
+    const readsBack = fc.property(text, text, fc.constantFrom(true, undefined), (outer, inner, negated) => {
+      const steps = [
+        { type: "condition", label: outer, negated, ifSteps: 2, elseSteps: 2 },
+        { type: "repeat", label: inner, negated, max: 3, bodySteps: 1 },
+        { type: "tap", aim: { text: inner } },
+        { type: "repeat", max: 2, bodySteps: 1 },
+        { type: "home" },
+        { type: "back" },
+      ];
+      for (const file of ["a.md", "a.yaml"]) {
+        const saved = Buffer.from(writeSkill({ name: "A", steps, notes }, file));
+        expect(parseSkill(decodeText(saved), file)).toMatchObject({ notes: [{ text: "Deep inside" }] });
+        expect(parseSkill(decodeText(saved), file).steps).toEqual(steps);
+      }
+    });
+    fc.assert(readsBack, { seed: 7 });
   });
 
   test("numbered prose after the steps is no step", () => {
