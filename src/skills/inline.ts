@@ -28,6 +28,11 @@ function straightened(source: string): string {
   return /^([“{[]|(not |until (not )?)?visible )/i.test(source) ? source.replace(/[“”]/g, '"') : source;
 }
 
+/** Such as: “Pay” flow. In a header that is the text itself, since its quotes do not enclose it. */
+export function beginsWithQuotation(source: string): boolean {
+  return source.startsWith("“") && !/^“[^“”]*[”“](\s+#.*|\s*)$/.test(source);
+}
+
 /** Without the comment that begins after the last of these quotes. */
 export function withoutComment(source: string, quotes = ""): string {
   const from = Math.max(0, ...[...quotes].map((mark) => source.lastIndexOf(mark)));

@@ -1,11 +1,12 @@
-import { stringify } from "yaml";
 import { endsOf, nest, type StepNode } from "../model/blocks.js";
 import { InputError } from "../model/errors.js";
 import { isObject } from "../model/json.js";
 import { DEEPEST_BLOCK, LONGEST_LINE } from "../model/limits.js";
 import { atLine, BLOCKS_TOO_DEEP, failureIn, TOO_LONG, type Fail } from "./bounds.js";
+import { beginsWithQuotation } from "./inline.js";
 import { parseBlockHead, parsePhrase } from "./phrases.js";
 import { notesByStep, readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
+import { writeHeader } from "./write-header.js";
 import { writeBlockHead, writePhrase, writeWholeBlock } from "./write-phrase.js";
 import { readYaml } from "./yaml.js";
 
@@ -178,9 +179,10 @@ export function readFrontMatter(rows: string[], fail: Fail) {
   if (rows[open]?.trim() !== "---") return { header: readHeader({}), bodyStart: 0 };
   const close = rows.findIndex((row, index) => index > open && row.trimEnd() === "---");
   if (close < 0) throw fail(open + 1, 'The front matter never ends. Close it with a "---" line.');
-  const source = rows
-    .slice(open + 1, close)
-    .map((row) => (/^\w+:\s*[[“]/.test(row) && !row.includes('"') ? row.replace(/[“”]/g, '"') : row));
+  const source = rows.slice(open + 1, close).map((row) => {
+    const value = /^\w+:\s*([[“][^"]*)$/.exec(row)?.[1];
+    return value && !beginsWithQuotation(value) ? row.replace(/[“”]/g, '"') : row;
+  });
   const { document, valueOf } = readYaml(source.join("\n"), (line, why) => fail(open + 1 + line, why));
   const header = valueOf(document.contents, document) ?? {};
   if (!isObject(header) || Array.isArray(header))
@@ -191,9 +193,9 @@ export function readFrontMatter(rows: string[], fail: Fail) {
 export function writeSkillMd({ name, app, description, extra, steps, notes = [], appendix }: Skill): string {
   // Prose that would read as a heading or a note goes where it stays as it is.
   const isPlain = !/^\s*[#>]/m.test(description ?? "");
-  const header = stringify(
+  const header = writeHeader(
     { version: 1, name, app, description: isPlain ? undefined : description, ...extra },
-    { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, collectionStyle: "any" },
+    { blockQuote: false, doubleQuotedAsJSON: true, collectionStyle: "any" },
   );
   const noted = notesByStep(notes);
   const notesBefore = (index: number, indent: string) =>

@@ -1,12 +1,13 @@
-import { isMap, isNode, isScalar, isSeq, stringify, type Document, type Pair, type YAMLMap } from "yaml";
+import { isMap, isNode, isScalar, isSeq, type Document, type Pair, type YAMLMap } from "yaml";
 import { nest, type StepNode } from "../model/blocks.js";
 import { InputError, messageOf } from "../model/errors.js";
 import { isObject } from "../model/json.js";
 import { readSteps, StepFault, type Path } from "./blocks.js";
 import { atLine, failureIn, type Fail } from "./bounds.js";
-import { unusualValue, withoutComment } from "./inline.js";
+import { beginsWithQuotation, unusualValue, withoutComment } from "./inline.js";
 import { parsePhrase } from "./phrases.js";
 import { notesByStep, readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
+import { writeHeader } from "./write-header.js";
 import { jsonLine, writeVerb } from "./write-verb.js";
 import { readYaml } from "./yaml.js";
 
@@ -21,7 +22,7 @@ function mended(text: string, fail: Fail): string {
     if (indent < 0 || indent > textIndent) return row;
     textIndent = blockText.test(row) ? row.search(/[^\s-]/) : Infinity;
     const [, lead, key = "", source = ""] = entryLine.exec(row) ?? [];
-    if (lead === undefined) return row;
+    if (lead === undefined || (lead === "" && beginsWithQuotation(source))) return row;
     const value = atLine(index + 1, fail, () => unusualValue(key.toLowerCase(), source));
     if (value === undefined) return row;
     return `${lead}${key}: ${JSON.stringify(value)}${source.slice(withoutComment(source, '"”').length)}`;
@@ -86,7 +87,7 @@ export function writeSkillYaml({
   notes = [],
   appendix,
 }: Skill): string {
-  const header = stringify({ name, app, description, ...extra, appendix }, { lineWidth: 0 });
+  const header = writeHeader({ name, app, description, ...extra, appendix });
   const noted = notesByStep(notes);
   const notesBefore = (index: number, indent: string) =>
     (noted.get(index) ?? []).map((text) => `${indent}# ${text}`.trimEnd());

@@ -68,6 +68,22 @@ describe("SKILL.md", () => {
     fc.assert(readsBack, { seed: 7 });
   });
 
+  test.for(["“Pay”", "“Pay” flow", "“Pay” or “Buy”", "“ open", "«Pay»", "‘Pay’", "visible “Pay”"])(
+    "a name such as %s keeps its quotes",
+    (name) => {
+      for (const file of ["a.md", "a.yaml"])
+        expect(parseSkill(writeSkill({ name, steps: [{ type: "home" }] }, file), file).name).toBe(name);
+    },
+  );
+
+  test.for([
+    ["“Pay”", "Pay"],
+    ["“Pay” flow", "“Pay” flow"],
+  ])("a header that says %s is read as %s", ([written, name]) => {
+    expect(parseSkill(`---\nname: ${written}\n---\n## Steps\n1. Press Home`, "a.md").name).toBe(name);
+    expect(parseSkill(`name: ${written}\nsteps:\n  - home`, "a.yaml").name).toBe(name);
+  });
+
   test("numbered prose after the steps is no step", () => {
     const { steps } = parseSkill("## Steps\n1. Press Home\n## Notes\n1. The phone must be awake", "a.md");
     expect(steps).toEqual([{ type: "home" }]);
