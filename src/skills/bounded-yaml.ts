@@ -162,6 +162,9 @@ class Walk {
   }
 
   private key(key: unknown, above: number): number {
+    // A stray mark would otherwise hide the steps under it.
+    if (this.library.isCollection(key) && !key.flow)
+      throw this.fail(key, 'The "?" before this makes a key of it. Remove that.');
     const { characters } = this;
     const depth = this.node(key, above);
     if (this.characters - characters > LONGEST_YAML_KEY && this.library.isNode(key))

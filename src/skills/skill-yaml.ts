@@ -87,6 +87,9 @@ export function writeSkillYaml({
   notes = [],
   appendix,
 }: Skill): string {
+  const clash = Object.keys(extra ?? {}).find((key) => key.toLowerCase() === "steps");
+  if (clash)
+    throw new InputError(`In YAML, the header's "${clash}" would be taken for the steps. Rename it.`);
   const header = writeHeader({ name, app, description, ...extra, appendix });
   const noted = notesByStep(notes);
   const notesBefore = (index: number, indent: string) =>

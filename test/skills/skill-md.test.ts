@@ -84,6 +84,15 @@ describe("SKILL.md", () => {
     expect(parseSkill(`name: ${written}\nsteps:\n  - home`, "a.yaml").name).toBe(name);
   });
 
+  test("a header's own Steps loads, but is not written as YAML", () => {
+    const skill = parseSkill("---\nSteps: 1\n---\n## Steps\n1. Press Home", "a.md");
+    expect(() => writeSkill(skill, "a.yaml")).toThrow(/"Steps" would be taken for the steps\. Rename it/);
+  });
+
+  test("a stray question mark hides no steps", () => {
+    expect(() => parseSkill("steps:\n  - home\n?\n  - back\n", "a.yaml")).toThrow(/^a\.yaml:4: The "\?"/);
+  });
+
   test("numbered prose after the steps is no step", () => {
     const { steps } = parseSkill("## Steps\n1. Press Home\n## Notes\n1. The phone must be awake", "a.md");
     expect(steps).toEqual([{ type: "home" }]);
