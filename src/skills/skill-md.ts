@@ -39,9 +39,7 @@ export function parseSkillMd(text: string, file: string): ParsedSkill {
     throw fail(bodyStart + 1, 'There is no "## Steps" heading. Add one, with a numbered list under it.');
   const next = rows.findIndex((row, index) => index > heading && /^\s*##?\s/.test(row));
   const end = next < 0 ? rows.length : next;
-  const unplayed = rows.findIndex(
-    (row, index) => index >= end && (stepsHeading.test(row) || isNumberedStep(row)),
-  );
+  const unplayed = rows.findIndex((row, index) => index >= end && looksPlayable(row));
   if (unplayed >= 0)
     throw fail(
       unplayed + 1,
@@ -81,7 +79,9 @@ function addNotes({ steps, notes }: Skill, texts: string[]): void {
   for (const text of texts) notes?.push({ before: steps.length, text });
 }
 
-function isNumberedStep(row: string): boolean {
+/** A heading of steps, or a numbered one. */
+function looksPlayable(row: string): boolean {
+  if (stepsHeading.test(row)) return true;
   const phrase = /^\s*\d+[.)]\s+(?!\s)(.*)$/.exec(row)?.[1];
   try {
     return phrase !== undefined && parsePhrase(phrase).some(({ type }) => type !== "prose");
@@ -223,7 +223,8 @@ export function writeSkillMd({ name, app, description, extra, steps, notes = [],
       ];
     });
   const body = [...list(nest(steps), ""), ...notesBefore(steps.length, "")].join("\n");
+  const remarks = appendix?.replace(/[^\n]+/g, (row) => (looksPlayable(row) ? `> ${row}` : row));
   // With no heading before it, it would be read as more steps.
-  const rest = !appendix || /^##? /.test(appendix) ? appendix : `## Notes\n\n${appendix}`;
+  const rest = !remarks || /^##? /.test(remarks) ? remarks : `## Notes\n\n${remarks}`;
   return `${[`---\n${header}---`, isPlain && description, "## Steps", body, rest].filter(Boolean).join("\n\n")}\n`;
 }

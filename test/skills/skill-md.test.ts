@@ -93,6 +93,14 @@ describe("SKILL.md", () => {
     expect(() => parseSkill("steps:\n  - home\n?\n  - back\n", "a.yaml")).toThrow(/^a\.yaml:4: The "\?"/);
   });
 
+  test("an appendix that looks like steps is written as a quotation", () => {
+    const written = writeSkill({ steps: [{ type: "home" }], appendix: '## Steps\n1. Tap "Pay"' }, "a.md");
+    expect(parseSkill(written, "a.md")).toMatchObject({
+      steps: [{ type: "home" }],
+      appendix: '## Notes\n\n> ## Steps\n> 1. Tap "Pay"',
+    });
+  });
+
   test("numbered prose after the steps is no step", () => {
     const { steps } = parseSkill("## Steps\n1. Press Home\n## Notes\n1. The phone must be awake", "a.md");
     expect(steps).toEqual([{ type: "home" }]);
