@@ -7,6 +7,7 @@ import { atLine, failureIn, type Fail } from "./bounds.js";
 import { beginsWithQuotation, unusualValue, withoutComment } from "./inline.js";
 import { parsePhrase } from "./phrases.js";
 import { notesByStep, readHeader, type Note, type ParsedSkill, type Skill } from "./skill.js";
+import { writeBlock } from "./write-block.js";
 import { writeHeader } from "./write-header.js";
 import { jsonLine, writeVerb } from "./write-verb.js";
 import { readYaml } from "./yaml.js";
@@ -95,30 +96,19 @@ export function writeSkillYaml({
   const notesBefore = (index: number, indent: string) =>
     (noted.get(index) ?? []).map((text) => `${indent}# ${text}`.trimEnd());
   const list = (nodes: StepNode[], indent: string): string[] =>
-    nodes.flatMap(({ step, index, children, otherwise }) => {
-      const field = (key: string, value: unknown) => `${indent}    ${key}: ${jsonLine(value)}`;
-      const inner = (key: string, steps: StepNode[]) =>
-        steps.length > 0 ? [`${indent}    ${key}:`, ...list(steps, `${indent}      `)] : [];
-      const lines = notesBefore(index, indent);
-      if (step.type === "condition") {
-        const test = field(step.negated ? "if_not_visible" : "if_visible", step.label);
-        return [
-          ...lines,
-          `${indent}- condition:`,
-          test,
-          ...inner("then", children),
-          ...inner("else", otherwise),
-        ];
+    nodes.flatMap((node) => {
+      const lines = notesBefore(node.index, indent);
+      const block = writeBlock(node);
+      if (!block) {
+        const [verb, value] = writeVerb(node.step);
+        return [...lines, `${indent}- ${verb}: ${jsonLine(value)}`];
       }
-      if (step.type === "repeat") {
-        const test =
-          step.label === undefined
-            ? field("times", step.max)
-            : field(step.negated ? "until_visible" : "while_visible", step.label);
-        return [...lines, `${indent}- repeat:`, test, field("max", step.max), ...inner("steps", children)];
-      }
-      const [verb, value] = writeVerb(step);
-      return [...lines, `${indent}- ${verb}: ${jsonLine(value)}`];
+      return [
+        ...lines,
+        `${indent}- ${node.step.type}:`,
+        ...Object.entries(block.fields).map(([key, value]) => `${indent}    ${key}: ${jsonLine(value)}`),
+        ...block.lists.flatMap(([key, inner]) => [`${indent}    ${key}:`, ...list(inner, `${indent}      `)]),
+      ];
     });
   const body = [...list(nest(steps), "  "), ...notesBefore(steps.length, "  ")];
   return `${header === "{}\n" ? "" : `${header}\n`}steps:\n${body.join("\n")}\n`;

@@ -4,6 +4,7 @@ import { sameJson } from "../model/json.js";
 import type { Step, StepOf } from "../model/step.js";
 import { chordText } from "./keys.js";
 import { fingerFor, parseBlockHead, parsePhrase } from "./phrases.js";
+import { writeBlock } from "./write-block.js";
 import { jsonLine, writeVerb } from "./write-verb.js";
 
 /** Without characters that would break the line, or that reading the file would change. */
@@ -107,19 +108,13 @@ export function writeWholeBlock(node: StepNode): string {
   return `${verb}: ${jsonLine(value)}`;
 }
 
-function verbOf({ step, children, otherwise }: StepNode): [verb: string, value: unknown] {
-  const list = (nodes: StepNode[]) =>
-    nodes.length > 0 ? nodes.map((node) => Object.fromEntries([verbOf(node)])) : undefined;
-  if (step.type === "condition") {
-    const test = { [step.negated ? "if_not_visible" : "if_visible"]: step.label };
-    return ["condition", { ...test, then: list(children), else: list(otherwise) }];
-  }
-  if (step.type !== "repeat") return writeVerb(step);
-  const test =
-    step.label === undefined
-      ? { times: step.max }
-      : { [step.negated ? "until_visible" : "while_visible"]: step.label };
-  return ["repeat", { ...test, max: step.max, steps: list(children) }];
+function verbOf(node: StepNode): [verb: string, value: unknown] {
+  const block = writeBlock(node);
+  if (!block) return writeVerb(node.step);
+  const value = { ...block.fields };
+  for (const [key, nodes] of block.lists)
+    value[key] = nodes.map((inner) => Object.fromEntries([verbOf(inner)]));
+  return [node.step.type, value];
 }
 
 function headFor(step: StepOf<"condition" | "repeat">): string {
