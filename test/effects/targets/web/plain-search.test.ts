@@ -94,7 +94,7 @@ test(
       { seed: 9, numRuns },
     );
     // Or the two might agree only on finding nothing.
-    expect(found).toBeGreaterThan(numRuns / 2);
+    expect(found).toBeGreaterThan(numRuns);
   },
   isSoak ? 900_000 : undefined,
 );
